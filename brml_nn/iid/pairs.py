@@ -1,6 +1,9 @@
 """The graph as pairs of rows, laid out to count the gaps of many orderings quickly."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..arrays import Ints
 
@@ -21,18 +24,26 @@ def batch_size(n: int) -> int:
     return BATCH_BYTES // _narrow(n).itemsize
 
 
-def batch_gap_counts(pairs: tuple[Ints, Ints], positions: Ints) -> Ints:
-    """`gap_counts` for each row of `positions`, in half the time.
+def gap_counter(neighbours: Ints) -> Callable[[Ints], Iterator[Ints]]:
+    """A quicker `gap_counts`, for each row of a batch of positions. For one thread at a time.
 
-    Most edges are mutual, and those are measured once. One look-up serves all the orderings.
+    Most edges are mutual, and those are measured once. One look-up serves the whole batch.
     """
-    table = positions.T.astype(_narrow(positions.shape[1]), order="C")
-    counts = np.zeros(positions.shape, dtype=np.int64)
-    for ends, edges in zip(pairs, (2, 1), strict=True):
-        gaps = table.take(ends[0], axis=0)
-        gaps -= table.take(ends[1], axis=0)
-        for count, column in zip(counts, np.abs(gaps, out=gaps).T, strict=True):
-            np.add.at(count, column.astype(np.intp), edges)  # quicker than np.bincount
+    n, (mutual, one_way) = len(neighbours), joined_pairs(neighbours)
+    first, second = np.hstack([mutual, one_way])
+    edges = np.repeat(np.array([2, 1], np.int32), [mutual.shape[1], one_way.shape[1]])
+    # A sparse row adds up the entries that share a column, sooner than np.bincount would.
+    columns, extent = np.zeros(len(edges), np.int32), np.array([0, len(edges)], np.int32)
+    tally = csr_array((edges, columns, extent), shape=(1, n))
+
+    def counts(positions: Ints) -> Iterator[Ints]:
+        table = positions.T.astype(_narrow(n), order="C")
+        gaps = table.take(first, axis=0)
+        gaps -= table.take(second, axis=0)
+        for column in np.abs(gaps, out=gaps).T:
+            tally.indices[:] = column
+            yield tally.toarray()[0]
+
     return counts
 
 

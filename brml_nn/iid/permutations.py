@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..notices import progress
-from .pairs import batch_gap_counts, batch_size, joined_pairs
+from .pairs import batch_size, gap_counter
 from .randomness import for_orderings
 from .statistics import TOLERANCE
 
@@ -34,10 +34,10 @@ def over_orderings(
     measure: Callable[[Ints], Any], neighbours: Ints, permutations: int, seed: int | None
 ) -> Floats:
     """`measure` of the gap counts, for the file's own order and then for each random one."""
-    pairs, batches = joined_pairs(neighbours), _batches(len(neighbours), permutations, seed)
+    count, batches = gap_counter(neighbours), _batches(len(neighbours), permutations, seed)
 
     def measured(batch: Ints) -> list[Any]:
-        return [measure(counts) for counts in batch_gap_counts(pairs, batch)]
+        return [measure(counts) for counts in count(batch)]
 
     large = neighbours.size >= THREADED_EDGES
     values = _one_ahead(measured, batches) if large else map(measured, batches)
