@@ -37,24 +37,26 @@ def show(value):
     plt.show()
 """
 LISTEN = """cell => {
-    window.delay = new Promise(done => {
-        let pressed;
-        const first = {capture: true, once: true};
-        cell.addEventListener("keydown", () => pressed = performance.now(), first);
-        const shown = () => requestAnimationFrame(() => done(performance.now() - pressed));
-        cell.addEventListener("load", shown, first);
-    });
+    let pressed;
+    const first = {capture: true, once: true};
+    cell.addEventListener("keydown", () => pressed = performance.now(), first);
+    const report = () => console.log("delay", performance.now() - pressed);
+    cell.addEventListener("load", () => requestAnimationFrame(report), first);
 }"""
 
 
 def delays(page, cell):
-    slider, times = cell.get_by_role("slider").first, []
     cell.locator("img").scroll_into_view_if_needed()
+    cell.get_by_role("slider").first.focus()
+    times = []
     for key in ["ArrowRight", "ArrowRight", "ArrowLeft", "ArrowLeft"] * 2:
-        page.wait_for_timeout(250)
         cell.evaluate(LISTEN)
-        slider.press(key)
-        times.append(page.evaluate("window.delay") / 1000)
+        page.wait_for_timeout(250)
+        # Ask the page nothing while the clock runs: each request takes the cores from Jupyter.
+        with page.expect_console_message(lambda said: said.text.startswith("delay ")) as report:
+            page.keyboard.down(key)
+        page.keyboard.up(key)
+        times.append(float(report.value.text.split()[1]) / 1000)
     return times
 
 
