@@ -3,12 +3,13 @@
 Rows are points, everywhere. `sigma2` is a variance, everywhere.
 """
 
+from ._core.old_names import old_attribute as __getattr__  # noqa: F401
+from .classify.knn import near_neigh, select_k
+from .classify.parzen import parzen_log_density
+from .classify.sigma2_selection import select_sigma2
+from .classify.soft import class_log_posterior, soft_near_neigh
 from .datasets import digit_pair, load_mnist, load_nndata
 from .iid import background_cdf, check_iid, find_change_point, ks_statistic, neighbour_graph
-from .knn import near_neigh, select_k
-from .parzen import parzen_log_density
-from .sigma2_selection import select_sigma2
-from .soft import class_log_posterior, soft_near_neigh
 from .tables import read_table
 
 __all__ = [

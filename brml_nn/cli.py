@@ -7,7 +7,7 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
 
-from .bundled_files import NOTEBOOKS
+from ._core.bundled_files import NOTEBOOKS
 
 DEFAULT_FOLDER = "brml-nn-lessons"
 FIRST_LESSON = "00-start-here.ipynb"

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from scipy.io import loadmat
 
-from .arrays import Floats, Ints
-from .bundled_files import DATA
-from .inputs import as_points, whole
-from .results import Report
+from ._core.arrays import Floats, Ints
+from ._core.bundled_files import DATA
+from ._core.inputs import as_points, whole
+from ._core.reports import Report
 
 PIXELS = 28 * 28
 VARIABLES = ("train5", "train9", "test5", "test9")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .arrays import Bools
-from .inputs import as_classes, require_same_order
-from .notices import warn
-from .results import Report
+from ._core.arrays import Bools
+from ._core.inputs import as_classes, require_same_order
+from ._core.notices import warn
+from ._core.reports import Report
 
 
 def _right(predicted: Any, truth: Any) -> Bools:

@@ -4,10 +4,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from .arrays import Floats, Labels
-from .inputs import as_labelled, one_of, positive
-from .sigma2_selection import select_sigma2
-from .soft import class_log_posterior, soft_near_neigh
+from ._core.arrays import Floats, Labels
+from ._core.inputs import as_labelled, one_of, positive
+from .classify.sigma2_selection import select_sigma2
+from .classify.soft import class_log_posterior, soft_near_neigh
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin

@@ -6,9 +6,9 @@ They check nothing and take no short cuts. For real work, use the functions of `
 import numpy as np
 from scipy.special import logsumexp
 
-from . import distances
-from .arrays import Floats, Ints, Labels
-from .inputs import as_points, as_queries
+from ._core import distances
+from ._core.arrays import Floats, Ints, Labels
+from ._core.inputs import as_points, as_queries
 
 
 def squared_distances(xtest: np.ndarray, xtrain: np.ndarray) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from ._core.arrays import Floats, Ints
 
 HUMPS = ((0.4, -2.0, 0.25), (0.6, 1.5, 1.0))  # weight, mean, variance
 

@@ -1,3 +1,6 @@
+import os
+
+import browser
 import pytest
 from hypothesis import settings
 
@@ -15,6 +18,15 @@ def digits():
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Make small data cross the boundaries between blocks, as large data do."""
-    monkeypatch.setattr("brml_nn.distances.BLOCK", 1)
-    monkeypatch.setattr("brml_nn.class_distances.PIECE", 70)
-    monkeypatch.setattr("brml_nn.sigma2_search.KEPT_DISTANCES", 0)
+    monkeypatch.setattr("brml_nn._core.distances.BLOCK", 1)
+    monkeypatch.setattr("brml_nn.classify.class_distances.PIECE", 70)
+    monkeypatch.setattr("brml_nn.classify.sigma2_search.KEPT_DISTANCES", 0)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    if not browser.CHROMIUM:
+        reason = "Chromium is not on the PATH; set BRML_NN_CHROMIUM to any Chrome or Chromium"
+        (pytest.fail if os.environ.get("BRML_NN_REQUIRE_BROWSER") else pytest.skip)(reason)
+    with browser.chromium() as launched:
+        yield launched

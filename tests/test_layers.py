@@ -1,4 +1,4 @@
-"""Imports run one way: command → classroom → explorers and exercises → plots → numerics."""
+"""One way: command → classroom → explorers and exercises → plots → numerics → core."""
 
 import ast
 from importlib.util import resolve_name
@@ -6,12 +6,13 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 LEVELS = {"__main__": 4, "cli": 4, "classroom": 3, "explore": 2, "exercises": 2, "plots": 1}
+LEVELS["_core"] = -1
 LIBRARIES = {"matplotlib": 1, "PIL": 1, "ipywidgets": 2}
 
 
 def level(module):
     package, part, *_ = [*module.split("."), ""]
-    return LEVELS.get(part, 0) if package == "brml_nn" else LIBRARIES.get(package, 0)
+    return LEVELS.get(part, 0) if package == "brml_nn" else LIBRARIES.get(package, -1)
 
 
 def imports(path, package):

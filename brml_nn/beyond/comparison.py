@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Ints
-from ..inputs import (
+from .._core import limits
+from .._core.arrays import Floats, Ints
+from .._core.inputs import (
     Classes,
     Points,
     as_classes,
@@ -18,15 +18,15 @@ from ..inputs import (
     positive,
     whole,
 )
-from ..notices import progress
-from ..sigma2_selection import readable, select_sigma2
+from .._core.notices import progress
+from .._core.reports import Table
+from ..classify.sigma2_selection import readable, select_sigma2
 from .confusion import Confusion, confusion_matrix
 from .fitted import fraction
 from .held_out import rounds
 from .methods import SETTINGS, fit_each
 from .mixture import as_centres, as_seed
 from .projection import COLUMNS, as_components
-from .table import Table
 
 MOST_VALUES, MOST_FOLDS = 50, 20
 MOST_FITS = 10_000  # values × grid × folds

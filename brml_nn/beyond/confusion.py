@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints, Labels
-from ..inputs import as_classes
-from ..notices import warn
-from .table import Table
+from .._core.arrays import Ints, Labels
+from .._core.inputs import as_classes
+from .._core.notices import warn
+from .._core.reports import Table
 
 
 @dataclass(frozen=True, repr=False, eq=False)

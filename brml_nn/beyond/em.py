@@ -6,8 +6,8 @@ import numpy as np
 from scipy.cluster.vq import kmeans2
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats
-from ..distances import squared_distances
+from .._core.arrays import Floats
+from .._core.distances import squared_distances
 
 K_MEANS_STEPS = 10
 SETTLED = 1e-4  # a step that adds less than this to the mean log likelihood is the last

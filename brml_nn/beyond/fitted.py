@@ -4,7 +4,7 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from ..inputs import Points
+from .._core.inputs import Points
 
 
 def columns_of(train: Points) -> Points:

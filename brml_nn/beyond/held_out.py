@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..inputs import Classes, Points
+from .._core.arrays import Floats, Ints
+from .._core.inputs import Classes, Points
 
 
 def deal(classes: Classes, folds: int) -> Ints:

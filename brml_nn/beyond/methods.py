@@ -6,9 +6,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..class_distances import class_distances, normalise
-from ..inputs import Classes, Points
+from .._core.arrays import Floats, Ints
+from .._core.inputs import Classes, Points
+from ..classify.class_distances import class_distances, normalise
 from .mixture import Start, verdicts
 from .projection import leading, principal_axes, whitened
 

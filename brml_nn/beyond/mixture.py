@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Ints, Labels
-from ..class_distances import normalise
-from ..distances import Distances, squared_distances
-from ..inputs import Classes, Points, as_labelled, as_queries, positive, whole
-from ..notices import progress
-from ..results import Report
-from ..sigma2_selection import readable
+from .._core import limits
+from .._core.arrays import Floats, Ints, Labels
+from .._core.distances import Distances, squared_distances
+from .._core.inputs import Classes, Points, as_labelled, as_queries, positive, whole
+from .._core.notices import progress
+from .._core.reports import Report
+from ..classify.class_distances import normalise
+from ..classify.sigma2_selection import readable
 from . import em
 from .fitted import columns_of, fraction
 

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats, Ints
-from ..inputs import Points, as_labelled, as_points, as_queries, whole
-from ..results import Report
+from .._core import limits
+from .._core.arrays import Floats, Ints
+from .._core.inputs import Points, as_labelled, as_points, as_queries, whole
+from .._core.reports import Report
 from .fitted import columns_of, fraction
 
 COLUMNS = 5_000  # the covariance is then 200 MB, and its eigenvectors take about a minute

@@ -1,11 +1,16 @@
 """The exercises of the lessons. Each has `.check(answer)`, `.hint()` and `.solution()`."""
 
-from . import part1, part2, part3
-from .part1 import *  # noqa: F403
-from .part2 import *  # noqa: F403
-from .part3 import *  # noqa: F403
+from importlib import import_module
+from pkgutil import iter_modules
 
-__all__: list[str] = []
-__all__ += part1.__all__
-__all__ += part2.__all__
-__all__ += part3.__all__
+from .exercise import Exercise
+
+_FOUND = {
+    name: value
+    for module in iter_modules(__path__)
+    if module.name.startswith("lesson")
+    for name, value in vars(import_module(f".{module.name}", __name__)).items()
+    if isinstance(value, Exercise)
+}
+globals().update(_FOUND)
+__all__ = sorted(_FOUND)

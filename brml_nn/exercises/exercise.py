@@ -1,6 +1,7 @@
 """Self-checking exercises: a value to find, or a function to write."""
 
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -42,7 +43,8 @@ class Exercise:
         return Feedback(f"Hint {i + 1} of {n}.", self.hints[i])
 
     def solution(self) -> Feedback:
-        return Feedback("Solution.", self.explanation, self._source())
+        # A model answer that shares its exercise's name is defined with the prefix `our_`.
+        return Feedback("Solution.", self.explanation, re.sub(r"\bour_", "", self._source()))
 
     def __repr__(self) -> str:
         return f"Exercise: {self.task} Use .check(answer), .hint() or .solution()."

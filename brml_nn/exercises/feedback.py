@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 
-from ..results import PLAIN_TEXT
+from .._core.reports import PLAIN_TEXT
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,11 +1,57 @@
 """Pictures with sliders. Call one at the end of a cell; each works with no arguments."""
 
-from . import part1, part2, part3
-from .part1 import *  # noqa: F403
-from .part2 import *  # noqa: F403
-from .part3 import *  # noqa: F403
+from .centres_per_class import centres_per_class
+from .choose_k import choose_k
+from .choose_sigma2 import choose_sigma2
+from .class_balance import class_balance
+from .digit_window import digit_window
+from .drift_and_ks import drift_and_ks
+from .far_from_the_data import far_from_the_data
+from .feature_scale import feature_scale
+from .iid_test import iid_test
+from .knn_voters import knn_voters
+from .left_out_block import left_out_block
+from .misread_digits import misread_digits
+from .mistake_switches import mistake_switches
+from .naive_against_stable import naive_against_stable
+from .nearest_digit import nearest_digit
+from .neighbour_gaps import neighbour_gaps
+from .null_histogram import null_histogram
+from .pair_grid import pair_grid
+from .parzen_1d import parzen_1d
+from .parzen_2d import parzen_2d
+from .pca_components import pca_components
+from .posterior_map import posterior_map
+from .query_weights import query_weights
+from .row_background import row_background
+from .row_score import row_score
+from .scores_and_scan import scores_and_scan
 
-__all__: list[str] = []
-__all__ += part1.__all__
-__all__ += part2.__all__
-__all__ += part3.__all__
+__all__ = [
+    "centres_per_class",
+    "choose_k",
+    "choose_sigma2",
+    "class_balance",
+    "digit_window",
+    "drift_and_ks",
+    "far_from_the_data",
+    "feature_scale",
+    "iid_test",
+    "knn_voters",
+    "left_out_block",
+    "misread_digits",
+    "mistake_switches",
+    "naive_against_stable",
+    "nearest_digit",
+    "neighbour_gaps",
+    "null_histogram",
+    "pair_grid",
+    "parzen_1d",
+    "parzen_2d",
+    "pca_components",
+    "posterior_map",
+    "query_weights",
+    "row_background",
+    "row_score",
+    "scores_and_scan",
+]

@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-from ..arrays import Floats
+from .._core.arrays import Floats
 
 
 def _look(label: str, width: str = "380px") -> dict[str, Any]:

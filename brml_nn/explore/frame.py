@@ -17,8 +17,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from .._core.reports import PLAIN_TEXT
 from ..plots.style import CSS_WIDTH, GREY, INK, Picture, pixels, still_bundle
-from ..results import PLAIN_TEXT
 from ..saving import STILL_NOTE, WIDGET_VIEW
 
 DATA_URL = b"data:image/jpeg;base64,"  # a browser shows one sooner than the same bytes as a blob

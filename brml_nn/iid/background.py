@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats
-from ..inputs import whole
+from .._core import limits
+from .._core.arrays import Floats
+from .._core.inputs import whole
 
 
 def background_cdf(n: int, row: int | None = None) -> Floats:

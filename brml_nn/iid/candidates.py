@@ -7,10 +7,10 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from .. import limits
-from ..arrays import Floats, Ints
-from ..distances import BLOCK, Distances
-from ..notices import progress
+from .._core import limits
+from .._core.arrays import Floats, Ints
+from .._core.distances import BLOCK, Distances
+from .._core.notices import progress
 
 POWERS = {"cosine": 2, "euclidean": 2, "manhattan": 1, "chebyshev": np.inf}  # cosine: unit rows
 TREE_COLUMNS = 10  # beyond this a tree visits most of the points anyway
@@ -35,9 +35,10 @@ def candidates(points: Floats, wanted: int, metric: str) -> Iterator[Candidates]
 def _from_tree(points: Floats, wanted: int, power: float) -> Iterator[Candidates]:
     tree, n = KDTree(points), len(points)
     step = max(1, TREE_BATCH // wanted)
+    # Every point, leaf by leaf. Queries in that order are quicker, and seeded ties follow it.
+    order = np.array(tree.query_ball_point(points[0], np.inf, p=np.inf, return_sorted=False))
     for start in progress(range(0, n, step), "Neighbours"):
-        # The tree's own order keeps successive queries close together, which is quicker.
-        pending = [(tree.indices[start : start + step], min(wanted + 1, n))]
+        pending = [(order[start : start + step], min(wanted + 1, n))]
         while pending:
             sources, width = pending.pop()
             distance, target = tree.query(points[sources], np.arange(1, width + 1), p=power)

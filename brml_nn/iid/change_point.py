@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..inputs import as_points
-from ..results import Report
+from .._core.arrays import Floats, Ints
+from .._core.inputs import as_points
+from .._core.reports import Report
 from .pairs import joined_pairs
 from .permutations import orderings, p_in_words, p_value
 from .request import as_request

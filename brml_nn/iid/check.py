@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..inputs import as_points, one_of, positive
-from ..results import Report
+from .._core.arrays import Floats, Ints
+from .._core.inputs import as_points, one_of, positive
+from .._core.reports import Report
 from . import statistics
 from .background import all_pairs_cdf
 from .permutations import over_orderings, p_in_words, p_value

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Bools, Floats, Ints
-from ..inputs import Points, as_points, one_of, whole
+from .._core import limits
+from .._core.arrays import Bools, Floats, Ints
+from .._core.inputs import Points, as_points, one_of, whole
 from .candidates import POWERS, candidates
 from .randomness import as_seed, for_ties
 from .ties import draw_nearest, group_copies

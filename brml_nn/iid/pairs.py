@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Ints
+from .._core.arrays import Ints
 
 BATCH_BYTES = 16  # NumPy looks up this many adjacent bytes as quickly as one number
 

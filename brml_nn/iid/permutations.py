@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..notices import progress
+from .._core.arrays import Floats, Ints
+from .._core.notices import progress
 from .pairs import batch_size, gap_counter
 from .randomness import for_orderings
 from .statistics import TOLERANCE

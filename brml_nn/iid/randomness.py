@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import whole
+from .._core.inputs import whole
 
 # Spawn keys far from those of `SeedSequence(seed).spawn`, which a caller may have shuffled with.
 TIES, ORDERINGS = 0x71E5, 0x0DE2

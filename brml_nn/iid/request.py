@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Ints
-from ..inputs import Points, one_of, whole
-from ..notices import warn
+from .._core import limits
+from .._core.arrays import Ints
+from .._core.inputs import Points, one_of, whole
+from .._core.notices import warn
 from .graph import METRICS, as_k, as_metric, build, coordinates
 from .randomness import as_seed
 from .supplied import as_edges

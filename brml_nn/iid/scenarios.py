@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .. import limits
-from ..arrays import Floats
-from ..inputs import one_of, whole
+from .._core import limits
+from .._core.arrays import Floats
+from .._core.inputs import one_of, whole
 from .randomness import as_seed
 
 Generator = np.random.Generator

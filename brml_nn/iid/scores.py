@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from .._core.arrays import Floats, Ints
 
 CELLS = 2**16  # worked on at once
 

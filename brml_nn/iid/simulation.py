@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..inputs import whole
-from ..notices import progress
+from .._core.inputs import whole
+from .._core.notices import progress
 from .check import check_iid
 from .scenarios import scenario
 

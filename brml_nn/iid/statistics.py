@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..inputs import as_points
+from .._core.arrays import Floats, Ints
+from .._core.inputs import as_points
 
 TOLERANCE = 1e-12  # statistics closer than this differ only by rounding
 SCALES = 12

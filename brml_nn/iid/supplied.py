@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from ..arrays import Floats, Ints
-from ..inputs import as_points
-from ..notices import warn
+from .._core.arrays import Floats, Ints
+from .._core.inputs import as_points
+from .._core.notices import warn
 from .randomness import for_ties
 
 MANY_TIES = 0.1  # as a share of the edges

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from .._core.arrays import Floats, Ints
 from .candidates import TIE, Candidates
 
 DRAWS = 2**17  # made at once

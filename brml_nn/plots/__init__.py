@@ -1,11 +1,32 @@
 """Arrays in, figures out, in one style. Each figure shows itself at the end of a cell."""
 
-from . import part1, part2, part3
-from .part1 import *  # noqa: F403
-from .part2 import *  # noqa: F403
-from .part3 import *  # noqa: F403
+from .centres import mixture_centres
+from .confusion import confusion_grid
+from .covariance import principal_digits, variance_spectrum, whitening_steps
+from .densities import gaussians, histograms
+from .error_curves import k_curve, log_loss_curve, sigma2_steps
+from .file_orders import two_files
+from .iid_verdicts import change_point, iid
+from .pairs_of_places import pairings
+from .posterior_bound import limit_bound
+from .training_points import digits, voronoi
 
-__all__: list[str] = []
-__all__ += part1.__all__
-__all__ += part2.__all__
-__all__ += part3.__all__
+__all__ = [
+    "change_point",
+    "confusion_grid",
+    "digits",
+    "gaussians",
+    "histograms",
+    "iid",
+    "k_curve",
+    "limit_bound",
+    "log_loss_curve",
+    "mixture_centres",
+    "pairings",
+    "principal_digits",
+    "sigma2_steps",
+    "two_files",
+    "variance_spectrum",
+    "voronoi",
+    "whitening_steps",
+]

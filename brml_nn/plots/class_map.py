@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
-from ..arrays import Bools, Floats, Ints
-from ..inputs import Classes, Points
+from .._core.arrays import Bools, Floats, Ints
+from .._core.inputs import Classes, Points
 from .quick_image import quick_image
 from .style import INK, class_style, label, literal
 

@@ -7,7 +7,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from ..arrays import Floats
+from .._core.arrays import Floats
 from .quick_image import quick_image
 from .style import INK
 

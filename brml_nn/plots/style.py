@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
@@ -25,7 +24,6 @@ INK, GREY, PALE = "#222222", "#777777", "#DDDDDD"
 # By place among the sorted labels: fives are blue circles and nines orange triangles, throughout.
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE, SKY, RED, INK, GREY, "#B8A800", "#882255")
 MARKERS = ("o", "^", "s", "D", "v", "P", "X", "<", ">", "*")
-SECOND_CLASS = LinearSegmentedColormap.from_list("second_class", ["#8CC0E0", "white", "#F5CE78"])
 
 WIDTH, DPI = 8.0, 125  # inches, and pixels per inch
 CSS_WIDTH = 800

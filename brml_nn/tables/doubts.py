@@ -2,7 +2,7 @@
 
 import re
 
-from ..notices import warn
+from .._core.notices import warn
 from .layout import Line
 from .numbers import MISSING, is_number
 

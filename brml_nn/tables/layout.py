@@ -6,7 +6,7 @@ from collections import Counter
 from io import StringIO
 from typing import NamedTuple
 
-from ..notices import warn
+from .._core.notices import warn
 from .numbers import MISSING, is_number
 
 # Commas come last: they also occur in numbers and names when they separate nothing.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..inputs import as_classes, as_points, as_queries, whole
-from ..results import Report
+from .._core.inputs import as_classes, as_points, as_queries, whole
+from .._core.reports import Report
 from .numbers import MISSING, is_number
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .. import limits
-from ..bundled_files import DATA
-from ..inputs import one_of
+from .._core import limits
+from .._core.bundled_files import DATA
+from .._core.inputs import one_of
 from . import doubts, layout
 from .numbers import decimal_marks, is_number, parse
 

@@ -51,7 +51,7 @@ def test_the_distances_are_the_k_smallest_in_order(metric, kind, columns):
 def test_batches_join_up(monkeypatch, metric, columns):
     monkeypatch.setattr(candidates, "TREE_BATCH", 50)
     monkeypatch.setattr(candidates, "BLOCK", 500)
-    monkeypatch.setattr("brml_nn.distances.BLOCK", 500)
+    monkeypatch.setattr("brml_nn._core.distances.BLOCK", 500)
     monkeypatch.setattr(ties, "DRAWS", 30)
     assert_nearest(KINDS["sparse"](np.random.default_rng(0), (200, columns)), 4, metric)
 

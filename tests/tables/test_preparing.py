@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from sklearn.preprocessing import StandardScaler
 
 from brml_nn import tables
-from brml_nn.bundled_files import NOTEBOOKS
+from brml_nn._core.bundled_files import NOTEBOOKS
 
 LESSON = NOTEBOOKS / "12-your-own-data.ipynb"
 

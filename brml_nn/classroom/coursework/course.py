@@ -16,7 +16,7 @@ from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import PyFileConfigLoader
 
-from ...inputs import whole
+from ..._core.inputs import whole
 from . import exercise_14_2, master, non_iid_test
 
 CARRIED = Path(__file__).with_name("carried")

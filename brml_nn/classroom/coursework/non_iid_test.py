@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...arrays import Ints
+from ..._core.arrays import Ints
 from . import unknown_sets
 from .master import models
 from .material import Material, sample_images

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ..._core.arrays import Floats
 
 KINDS = ("iid", "drift", "step", "cycle", "repeats")
 ROWS, COLUMNS, COPIES = 300, 6, 24

@@ -1,0 +1,1 @@
+"""What the numerical packages share. Nothing here is public."""

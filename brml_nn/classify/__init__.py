@@ -1,0 +1,1 @@
+"""Part I: kNN, the Parzen density, soft nearest neighbours, and their tuning."""

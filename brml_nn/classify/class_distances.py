@@ -1,0 +1,139 @@
+"""Distances grouped by class, computed once and then scored at any σ²."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from .._core.arrays import Bools, Floats, Ints
+from .._core.distances import Distances, leave_out
+from .._core.inputs import Classes
+from .dead_heats import lead
+from .parzen import kernel_sum
+
+FLAT = 1e-4  # when every exponent is smaller than this, exp(−t) = 1 − t + … buries t in the 1
+ROUNDING = 1e-13  # scores closer than this may be in the wrong order
+LOST = 50  # 100,000 terms of exp(−50) together are too small to change a sum of 1 or more
+PIECE = 2**17  # distances scored at once, so that a sweep of σ² stays in the cache
+
+
+@dataclass(frozen=True)
+class ClassDistances:
+    """Squared distances from some queries to the training rows. Tables are queries × classes.
+
+    A training row that is left out is infinitely far away.
+    """
+
+    least: Floats  # to the nearest member of the class
+    nearest: Ints  # which training row that is
+    counts: Ints  # members not left out
+    span: Floats  # for each query, its farthest distance less its nearest
+    excess: list[Floats]  # for each class, the distance to every member less `least`
+    floors: list[Floats] | None = None  # once `excess` is sorted, a lower bound on each column
+
+    def __getitem__(self, rows: slice | np.ndarray) -> "ClassDistances":
+        tables = (self.least[rows], self.nearest[rows], self.counts[rows], self.span[rows])
+        return ClassDistances(*tables, [excess[rows] for excess in self.excess], self.floors)
+
+    def sorted(self) -> "ClassDistances":
+        """The same with the nearest first, so that a small σ² need not visit the far members."""
+        excess = [np.sort(excess, axis=1) for excess in self.excess]
+        return replace(self, excess=excess, floors=[table.min(axis=0) for table in excess])
+
+    def scores(self, sigma2: float | Floats, priors: Floats | None = None) -> Floats:
+        """log p(x | c) p(c), less a constant for each query. `sigma2` may be a column of them."""
+        # A class without members or prior can't win, so distances count from the nearest other.
+        least = self.least if priors is None else np.where(priors > 0, self.least, np.inf)
+        with np.errstate(over="ignore", divide="ignore"):
+            scores = (least.min(axis=1, keepdims=True) - least) / sigma2 / 2
+            flat = (self.span[:, None] / sigma2 < FLAT)[:, 0]
+            if not flat.any():
+                return scores + self._peaked_scores(sigma2, priors)
+            s2 = np.broadcast_to(sigma2, (len(flat), 1))
+            scores[flat] += self[flat]._flat_scores(s2[flat], priors)
+            if not flat.all():
+                scores[~flat] += self[~flat]._peaked_scores(s2[~flat], priors)
+        return scores
+
+    def _peaked_scores(self, s2: float | Floats, priors: Floats | None) -> Floats:
+        largest, tables = self.span.max(), self.excess
+        if self.floors:
+            ends = [floor.searchsorted(2 * LOST * np.max(s2), "right") for floor in self.floors]
+            tables = [table[:, :end] for table, end in zip(tables, ends, strict=True)]
+        log_sums = np.log([kernel_sum(excess, s2, largest) for excess in tables]).T
+        # The default prior N_c/N cancels the 1/N_c of the class density.
+        return log_sums if priors is None else log_sums + np.log(priors / self.counts)
+
+    def _flat_scores(self, s2: Floats, priors: Floats | None) -> Floats:
+        deficits = [np.expm1(-e / s2 / 2).sum(axis=1, where=np.isfinite(e)) for e in self.excess]
+        log_means = np.log1p(np.column_stack(deficits) / np.maximum(self.counts, 1))
+        weights = self.counts if priors is None else priors
+        # Equal priors must add exactly 0, or they would round the small differences away.
+        return log_means + np.log(weights / weights.max(axis=-1, keepdims=True))
+
+    def winners(self, scores: Floats, sigma2: float | Floats) -> Ints:
+        """The most probable class. A true tie goes to the tied class with the nearest member.
+
+        `scores` are those of `sigma2` with the default priors, or a stack of them for a grid.
+        """
+        stack = scores.reshape(-1, *self.least.shape)
+        s2 = np.broadcast_to(sigma2, stack.shape)[..., 0]
+        with np.errstate(over="ignore"):
+            exponent = self.span / s2
+        rounding = ROUNDING * np.minimum(exponent, 1)[..., None]
+        level = stack >= stack.max(axis=-1, keepdims=True) - rounding
+        winners, doubtful = stack.argmax(axis=-1), np.einsum("grc->gr", level, dtype=np.int64) > 1
+        for row in np.flatnonzero(doubtful.any(axis=0)).tolist():
+            at = doubtful[:, row], row
+            winners[at] = self._play_off(row, level[at], s2[at], exponent[at] < FLAT)
+        return winners.reshape(scores.shape[:-1])
+
+    def _play_off(self, row: int, level: Bools, s2: Floats, flat: Bools) -> Ints:
+        """At each σ², the classes that are level challenge in turn, nearest first."""
+        r2 = [
+            excess[row] + least for excess, least in zip(self.excess, self.least[row], strict=True)
+        ]
+        holder = np.full(len(s2), -1)
+        for c in np.lexsort((self.nearest[row], self.least[row])):
+            for h in np.unique(holder[level[:, c]]):
+                at = level[:, c] & (holder == h)
+                wins = h < 0 or lead(r2[c], r2[h], s2[at], flat[at]) > 0
+                holder[at] = np.where(wins, c, h)
+        return holder
+
+
+def normalise(scores: Floats) -> Floats:
+    """Log posteriors from scores, keeping the precision of a posterior close to 1."""
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    others = np.exp(shifted)
+    np.put_along_axis(others, scores.argmax(axis=-1, keepdims=True), 0, axis=-1)
+    return shifted - np.log1p(others.sum(axis=-1, keepdims=True))
+
+
+def class_distances(
+    queries: Floats, train: Floats, classes: Classes, exclude: int | None = None
+) -> Iterator[tuple[slice, ClassDistances]]:
+    """Runs of query rows with their distances. `exclude` leaves rows out, as in `nearest`."""
+    order = np.argsort(classes.codes, kind="stable")
+    column_of = np.argsort(order)
+    columns = [slice(a, b) for a, b in pairwise([0, *np.cumsum(classes.counts)])]
+    in_order = (np.diff(classes.codes) >= 0).all()
+    distances = Distances(queries, train if in_order else train[order])
+    step = max(1, PIECE // int(classes.counts.max()))
+    for rows, d2 in distances.blocks():
+        farthest = d2.max(axis=1)
+        counts = np.tile(classes.counts, (len(d2), 1))
+        if exclude is not None:
+            leave_out(d2, rows, exclude, column_of)
+            counts = np.column_stack([np.isfinite(d2[:, c]).sum(axis=1) for c in columns])
+        if not distances.exact:
+            distances.settle(rows, d2, d2.min(axis=1))
+        nearest = np.column_stack([c.start + d2[:, c].argmin(axis=1) for c in columns])
+        least = np.take_along_axis(d2, nearest, axis=1)
+        shift = np.where(counts > 0, least, 0)
+        excess = [np.subtract(d2[:, c], shift[:, [i]], out=d2[:, c]) for i, c in enumerate(columns)]
+        block = ClassDistances(least, order[nearest], counts, farthest - least.min(axis=1), excess)
+        for a in range(0, len(d2), step):
+            b = min(a + step, len(d2))
+            yield slice(rows.start + a, rows.start + b), block[a:b]

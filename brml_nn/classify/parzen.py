@@ -1,0 +1,43 @@
+"""The Parzen density: an equal mixture of Gaussians, one on each centre."""
+
+from typing import Any
+
+import numpy as np
+
+from .._core.arrays import Floats
+from .._core.distances import Distances
+from .._core.inputs import as_points, as_queries, positive
+
+# exp(−700) is nothing beside the largest term, 1, and exp is many times slower below it.
+NEGLIGIBLE = -700.0
+TINY = np.finfo(np.float64).tiny
+
+
+def parzen_log_density(x: Any, *, centres: Any, sigma2: float) -> Floats:
+    """log p(x) for each row of `x`, where p(x) = (1/N) Σₙ N(x | centres[n], sigma2 I)."""
+    train = as_points(centres, "centres")
+    queries, sigma2 = as_queries(x, "x", train), positive(sigma2)
+    d = train.values.shape[1]
+    blocks = Distances(queries, train.values).blocks()
+    return np.concatenate([log_density(d2, d, sigma2) for _, d2 in blocks])
+
+
+def log_density(d2: Floats, d: int, sigma2: float) -> Floats:
+    """The same, from the squared distances to the centres, in `d` dimensions."""
+    least = d2.min(axis=1)
+    with np.errstate(over="ignore"):
+        shifted = np.log(kernel_sum(d2 - least[:, None], sigma2) / d2.shape[1])
+        return shifted - least / sigma2 / 2 - d / 2 * (np.log(2 * np.pi) + np.log(sigma2))
+
+
+def kernel_sum(excess: Floats, sigma2: float | Floats, largest: float = np.inf) -> Floats:
+    """Σₙ exp(−excessₙ / 2σ²) along each row. Its least entry is 0, so the sum is at least 1.
+
+    `largest`, a bound on the finite entries, can save a pass over them.
+    """
+    rate = -0.5 / np.maximum(sigma2, TINY)
+    with np.errstate(over="ignore"):
+        terms = excess * rate
+        if largest * rate.min() < NEGLIGIBLE:
+            terms.clip(NEGLIGIBLE, 0, out=terms)
+    return np.einsum("ij->i", np.exp(terms, out=terms))  # einsum adds rows faster than sum

@@ -1,0 +1,147 @@
+"""The choice of σ² by leave-one-out."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from .._core.arrays import Floats, Ints
+from .._core.inputs import as_grid, as_labelled, one_of, positive
+from .._core.notices import warn
+from .._core.reports import Report
+from .leave_one_out import as_exclude, warn_of_duplicates, warn_of_emptied_classes
+from .sigma2_search import Interval, LeaveOneOut
+
+BEYOND = 1e7  # this far outside the scan, σ² is as good as 0 or ∞: only rounding can flip a verdict
+INSIDE = 1e-6  # how far, as a share of σ², to step in from a flip, where the verdict is a tie
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Sigma2Selection(Report):
+    """`errors` (out of `n` rows) and mean `log_loss` are aligned with `grid`, which holds `best`.
+
+    `intervals` lists the ranges of σ² found with the fewest errors.
+    """
+
+    best: float
+    grid: Floats
+    errors: Ints
+    log_loss: Floats
+    intervals: list[Interval]
+    n: int
+
+    def _title(self) -> str:
+        return f"Leave-one-out chooses σ² = {readable(self.best)}"
+
+    def _facts(self) -> dict[str, str]:
+        at = np.flatnonzero(self.grid == self.best)[0]
+        ranges = [" to ".join(map(readable, sorted(set(ends)))) for ends in self.intervals]
+        return {
+            "errors there": f"{self.errors[at]} of {self.n:,}",
+            "log loss there": f"{self.log_loss[at]:.4g}",
+            "fewest errors for σ²": "; ".join(ranges),
+        }
+
+
+def readable(sigma2: float) -> str:
+    """Four significant figures, written out in full over the range that people read that way."""
+    if sigma2 == np.inf:
+        return "∞"
+    return f"{float(f'{sigma2:.4g}'):,.0f}" if 1e3 <= sigma2 < 1e7 else f"{sigma2:.4g}"
+
+
+def select_sigma2(
+    xtrain: Any, trainlabels: Any, grid: Any = None, *, criterion: str = "errors", exclude: int = 0
+) -> Sigma2Selection:
+    """Choose the kernels' variance by leave-one-out.
+
+    With a grid: the value with the fewest errors, then the least log loss. With none: find the
+    ranges of σ² with the fewest errors, take the one that reaches the least log loss, and return
+    its geometric middle, or its point of least log loss if it runs to 0 or ∞.
+    `criterion="log_loss"` minimises that loss instead. `exclude=m` also leaves out the m rows on
+    each side of a row.
+    """
+    train, classes = as_labelled(xtrain, trainlabels)
+    by_errors = one_of(criterion, "criterion", ["errors", "log_loss"]) == "errors"
+    exclude = as_exclude(exclude, len(train.values))
+    values = None if grid is None else as_grid(grid, positive)
+
+    loo = LeaveOneOut(train.values, classes, exclude)
+    result = select_on(loo, by_errors) if values is None else _on_grid(loo, values, by_errors)
+    warn_of_duplicates(loo.nearest_distance)
+    warn_of_emptied_classes(classes, exclude)
+    return result
+
+
+def _on_grid(loo: LeaveOneOut, grid: Floats, by_errors: bool) -> Sigma2Selection:
+    sweep = loo.sweep(grid)
+    errors, loss = sweep.errors, sweep.log_loss
+    best = float(grid[np.lexsort((grid, loss, errors) if by_errors else (grid, errors, loss))[0]])
+    if grid.min() < grid.max() and best in (grid.min(), grid.max()):
+        warn(
+            f"The best sigma2, {best:g}, is at the edge of the grid, so a better one may lie "
+            "beyond it. Widen the grid, or leave it out to search every scale."
+        )
+    runs = groupby(np.argsort(grid), key=lambda i: errors[i] == errors.min())
+    stretches = [grid[list(run)] for fewest, run in runs if fewest]
+    intervals = [(float(stretch[0]), float(stretch[-1])) for stretch in stretches]
+    return Sigma2Selection(best, grid, errors, loss, intervals, len(loo.x))
+
+
+def select_on(loo: LeaveOneOut, by_errors: bool = True) -> Sigma2Selection:
+    """The search with no grid, for callers who go on to use the same distances."""
+    grid = loo.search_grid()
+    sweep = loo.sweep(
+        np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]]), find_flips=True
+    )
+    errors, loss, intervals = sweep.errors[1:-1], sweep.log_loss[1:-1], sweep.fewest_errors()
+
+    best = _choose(loo, grid, loss, intervals if by_errors else [(0, np.inf)])
+    if best not in grid:
+        there, at = loo.sweep(np.array([best])), np.searchsorted(grid, best)
+        errors, loss = np.insert(errors, at, there.errors), np.insert(loss, at, there.log_loss)
+        grid = np.insert(grid, at, best)
+    return Sigma2Selection(best, grid, errors, loss, intervals, len(loo.x))
+
+
+def _choose(loo: LeaveOneOut, grid: Floats, loss: Floats, intervals: list[Interval]) -> float:
+    """The middle of the interval that reaches the least log loss; if unbounded, that point."""
+    bounded = [low > 0 and high < np.inf for low, high in intervals]
+    winner = 0
+    if bounded != [True]:
+        # The loss is smooth, so on an interval it is least at an end or at the foot of a dip.
+        ends = np.array([_searched(interval, grid) for interval in intervals])
+        dips = np.flatnonzero((loss[1:-1] < loss[:-2]) & (loss[1:-1] <= loss[2:]))
+        brackets = [(grid[i], grid[i + 2]) for i in dips]
+        feet = [
+            _foot(loo, a, b) for a, b in brackets if ((ends[:, 0] < b) & (ends[:, 1] > a)).any()
+        ]
+        points = np.concatenate([ends.ravel(), feet])
+        inside = (ends[:, [0]] <= points) & (points <= ends[:, [1]])
+        points, inside = points[inside.any(axis=0)], inside[:, inside.any(axis=0)]
+        least = loo.sweep(points).log_loss.argmin()
+        winner = int(inside[:, least].argmax())
+        if not bounded[winner]:
+            return float(points[least])
+    return float(np.sqrt(intervals[winner]).prod())
+
+
+def _searched(interval: Interval, grid: Floats) -> Interval:
+    """The interval, cut to the grid's range where it is unbounded, and clear of its flips."""
+    low, high = interval[0] * (1 + INSIDE), interval[1] * (1 - INSIDE)
+    low = low or min(grid[0], high)
+    return low, max(low, high if high < np.inf else grid[-1])
+
+
+def _foot(loo: LeaveOneOut, low: float, high: float) -> float:
+    """The σ² of least log loss in a narrow bracket.
+
+    A polynomial through the smooth curve finds it to about eight digits in one pass over the
+    distances, where a step-by-step minimiser would need a dozen.
+    """
+    curve = np.polynomial.Chebyshev.interpolate(
+        lambda t: loo.sweep(np.exp(t)).log_loss, deg=10, domain=np.log([low, high])
+    )
+    t = np.clip([*curve.deriv().roots().real, *curve.domain], *curve.domain)
+    return float(np.exp(t[curve(t).argmin()]))

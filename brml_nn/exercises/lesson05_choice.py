@@ -1,0 +1,106 @@
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+import brml_nn as nn
+
+from .exercise import Case, FunctionExercise
+from .feedback import Wrong
+from .trial import attempt
+
+ON_TEST_SET = (
+    "Your function looks at the test set. A σ² chosen there makes the test accuracy too good to "
+    "be true. Use only the three arguments."
+)
+BY_HAND = "You return the same σ² for every data set. It must be chosen from the data, not by hand."
+
+
+def count_errors(xtrain: np.ndarray, trainlabels: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    errors = np.zeros(len(grid))
+    for n in range(len(xtrain)):
+        keep = np.arange(len(xtrain)) != n
+        for g, sigma2 in enumerate(grid):
+            guess = nn.soft_near_neigh(xtrain[keep], xtrain[[n]], trainlabels[keep], sigma2)
+            errors[g] += guess[0] != trainlabels[n]
+    return errors
+
+
+def our_choose_sigma2(xtrain: np.ndarray, trainlabels: np.ndarray, grid: np.ndarray) -> float:
+    return grid[np.argmin(count_errors(xtrain, trainlabels, grid))]
+
+
+def _not_left_out(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
+    return grid[np.argmin([np.sum(nn.soft_near_neigh(x, x, labels, s) != labels) for s in grid])]
+
+
+def _on_test_set(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
+    digits = nn.load_nndata()
+    guesses = [nn.soft_near_neigh(digits.x_train, digits.x_test, digits.y_train, s) for s in grid]
+    return grid[np.argmin(np.sum(guesses != digits.y_test, axis=1))]
+
+
+def _cases() -> list[Case]:
+    """Each has one best σ², in a different place on its grid."""
+    cases = []
+    for seed, scale, start in [(0, 1, 0.03), (4, 10, 0.008), (1, 100, 0.008)]:
+        rng = np.random.default_rng(seed)
+        labels = np.repeat([5, 9], [18, 12])
+        x = scale * (rng.normal(size=(30, 3)) + (labels == 9)[:, None])
+        grid = scale**2 * start * 4.0 ** np.arange(6)
+        cases.append(
+            Case(f"30 rows and a grid from {grid[0]:g} to {grid[-1]:g}", (x, labels, grid))
+        )
+    return cases
+
+
+class _Choice(FunctionExercise):
+    """Two of the mistakes lie in where the value comes from, which no single case can show."""
+
+    def _judge(self, answer: Any) -> None:
+        if inspect.isfunction(answer):
+            if _names(answer.__code__) & {"x_test", "y_test"}:
+                raise Wrong(ON_TEST_SET)
+            with suppress(RuntimeError):  # reported below, with its case
+                first, *rest = (attempt(answer, case.args, self.allowed) for case in self.cases())
+                if np.isscalar(first) and all(self._agree(value, first) for value in rest):
+                    raise Wrong(BY_HAND)
+        super()._judge(answer)
+
+
+def _names(code: Any) -> set[str]:
+    inner = [_names(constant) for constant in code.co_consts if inspect.iscode(constant)]
+    return set(code.co_names).union(*inner)
+
+
+_MISTAKES: dict[str, Callable[..., Any]] = {
+    "That is the smallest σ² on offer, which always wins if a row can see itself. Leave each row "
+    "out of its own prediction.": _not_left_out,
+    "That is a place in the grid. Return the σ² at that place.": lambda *a: count_errors(
+        *a
+    ).argmin(),
+    "That σ² has the most errors. Use argmin.": lambda *a: a[2][count_errors(*a).argmax()],
+    BY_HAND: lambda *args: 1e5,
+    ON_TEST_SET: _on_test_set,
+}
+
+choose_sigma2 = _Choice(
+    task="Return the σ² in the grid with the fewest leave-one-out errors.",
+    model=our_choose_sigma2,
+    helpers=[count_errors],
+    cases=_cases,
+    allowed=["soft_near_neigh"],
+    mistakes=_MISTAKES,
+    hints=[
+        "Keep a count of errors for each σ², and loop over the rows n.",
+        "keep = np.arange(len(xtrain)) != n marks the other rows. xtrain[[n]], with two pairs of "
+        "brackets, is row n as a table of one query.",
+        "Train on xtrain[keep] and trainlabels[keep]. At the end, return grid[np.argmin(errors)].",
+    ],
+    explanation=(
+        "This is leave-one-out by its definition: N separate fits for each σ². The lesson's one "
+        "distance matrix gives the same counts far sooner."
+    ),
+)

@@ -1,0 +1,43 @@
+import numpy as np
+
+from .exercise import Case, FunctionExercise
+
+
+def our_distance_shares(x: np.ndarray) -> np.ndarray:
+    variances = x.var(axis=0)
+    return variances / variances.sum()
+
+
+def _shares(parts: np.ndarray) -> np.ndarray:
+    return parts / parts.sum()
+
+
+distance_shares = FunctionExercise(
+    task="Return each column's share of the mean squared distance between rows.",
+    model=our_distance_shares,
+    cases=lambda: [
+        Case(
+            f"{n} rows and {d} columns",
+            (np.random.default_rng(n).normal(5, 1 + np.arange(d), (n, d)),),
+        )
+        for n, d in [(7, 3), (40, 5)]
+    ],
+    mistakes={
+        "Those are shares of the standard deviations. Distances add squares.": (
+            lambda x: _shares(x.std(axis=0))
+        ),
+        "Distance depends on the differences between rows, not on the size of the values.": (
+            lambda x: _shares((x**2).mean(axis=0))
+        ),
+        "Divide by the total, so that the shares add up to 1.": lambda x: x.var(axis=0),
+        "That gives a share for each row. Use axis=0.": lambda x: our_distance_shares(x.T),
+    },
+    hints=[
+        "x[:, None] - x holds the difference between every two rows, column by column.",
+        "Or avoid the pairs: the mean of (a − b)² over independent draws is twice the variance.",
+    ],
+    explanation=(
+        "Over all pairs of rows, a column's mean squared difference is twice its variance. So "
+        "standardising, which makes every variance 1, gives every column an equal share."
+    ),
+)

@@ -1,0 +1,61 @@
+from functools import cache
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from ..beyond.mixture import Mixture, fit_mixture
+from ..classify.soft import soft_near_neigh
+from ..datasets import load_nndata
+from ..plots.centres import CentreGrid
+from ..plots.style import GREY, INK, figure, label, legend_below
+from .controls import int_slider
+from .frame import Explorer
+from .shared import cursor
+
+MOST, SIGMA2 = 16, 1e5
+FITTED, HELD_OUT = 800, 400
+
+
+@cache
+def measured() -> tuple[list[Mixture], list[int], int]:
+    """Mixtures of 1…MOST centres, and their errors and soft NN's on every third training digit."""
+    x, y, _, _ = load_nndata()
+    out = np.arange(len(x)) % 3 == 0
+    mixtures = [fit_mixture(x[~out], y[~out], m, SIGMA2) for m in range(1, MOST + 1)]
+    errors = [int((mixture.predict(x[out]) != y[out]).sum()) for mixture in mixtures]
+    plain = int((soft_near_neigh(x[~out], x[out], y[~out], SIGMA2) != y[out]).sum())
+    return mixtures, errors, plain
+
+
+def centres_per_class() -> Explorer:
+    """The centres that EM finds for the fives and the nines, and how well they classify."""
+    mixtures, errors, plain = measured()
+    picture = figure(
+        "The centres of a mixture for the fives and one for the nines, drawn as digits, and the "
+        "held-out errors against the number of centres.",
+        columns=2,
+        height=3.3,
+        width_ratios=[1.7, 1],
+    )
+    left, right = picture.axes
+    grid = CentreGrid(left, classes=2, rows=2, columns=MOST // 2, weights=False)
+    label(left, title="The centres, heaviest first")
+    right.plot(range(1, MOST + 1), errors, ".-", color=INK, label="M centres per class")
+    right.axhline(plain, color=GREY, ls="--", label=f"all {FITTED} digits")
+    right.yaxis.set_major_locator(MaxNLocator(integer=True))
+    right.set(ylim=(0, 1.1 * max(errors)), xticks=[1, 5, 10, 15])
+    legend_below(picture)
+    label(right, "centres per class M", f"held-out errors of {HELD_OUT}")
+    mark = cursor(right)
+
+    def draw(centres: int) -> str:
+        grid.show(mixtures[centres - 1])
+        mark.set_xdata([centres] * 2)
+        return (
+            f"M = {centres}: {2 * centres} centres stand in for {FITTED} digits, at σ² = "
+            f"{SIGMA2:,.0f}. They misread {errors[centres - 1]} of the {HELD_OUT} held out; "
+            f"keeping every digit misreads {plain}."
+        )
+
+    controls = {"centres": int_slider("centres per class M", 8, 1, MOST)}
+    return Explorer(picture, controls, [*grid.artists, mark], draw)

@@ -1,0 +1,53 @@
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from ..classify.leave_one_out import warn_of_duplicates
+from ..classify.sigma2_search import LeaveOneOut
+from ..classify.sigma2_selection import readable, select_on
+from ..plots.class_map import ClassMap
+from ..plots.style import INK, figure, label, legend_below
+from .controls import log_slider, log_stops
+from .frame import Explorer
+from .shared import PosteriorShading, cursor, labelled_or_moons
+
+
+def choose_sigma2(x: Any = None, labels: Any = None) -> Explorer:
+    """σ² on the leave-one-out curve, starting at its best. Pass your rows and labels, or none."""
+    train, classes = labelled_or_moons(x, labels)
+    loo = LeaveOneOut(train.values, classes)
+    chosen = select_on(loo)
+    warn_of_duplicates(loo.nearest_distance)
+    control = log_slider("σ²", chosen.best, chosen.grid[0], chosen.grid[-1])
+    stops = log_stops(control)
+    sweep = loo.sweep(stops)
+
+    picture = figure(
+        "The labelled points under soft nearest neighbours, beside the leave-one-out errors at "
+        "every σ².",
+        columns=2,
+        height=3.5,
+        width_ratios=[1.3, 1],
+    )
+    left, right = picture.axes
+    plane = ClassMap(left, train, classes)
+    shading = None if plane.mesh is None else PosteriorShading(plane, train, classes)
+    plane.add_rings("misread when left out")
+    right.semilogx(stops, sweep.errors, color=INK, drawstyle="steps-mid")
+    right.set_ylim(bottom=0)
+    right.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    label(right, "σ²", f"leave-one-out errors out of {chosen.n:,}")
+    line = cursor(right)
+    legend_below(picture, columns=5)
+
+    def draw(sigma2: float) -> str:
+        stop = np.isclose(stops, sigma2, rtol=1e-9, atol=0)  # a typed value can fall between stops
+        misread = sweep.wrong[stop][0] if stop.any() else loo.sweep(np.array([sigma2])).wrong[0]
+        if shading:
+            shading.paint(sigma2)
+        plane.ring(misread)
+        line.set_xdata([sigma2, sigma2])
+        return f"σ² = {readable(sigma2)}. Leave-one-out errors: {misread.sum()} of {chosen.n:,}."
+
+    return Explorer(picture, {"sigma2": control}, [*plane.artists, line], draw)

@@ -1,0 +1,44 @@
+"""The ingredients of a density estimate."""
+
+import numpy as np
+
+from .._core.arrays import Floats
+from ..classify.parzen import parzen_log_density
+from .style import BLUE, GREEN, INK, PURPLE, SKY, Picture, figure, label
+
+
+def histograms(sample: Floats, width: float = 1.5) -> Picture:
+    """One sample in three histograms, which differ only in where the bins start."""
+    picture = figure(
+        "Three histograms of the same numbers, with equal bin widths but shifted bins. "
+        "Their shapes differ.",
+        columns=3,
+        height=2.5,
+        sharex=True,
+        sharey=True,
+    )
+    for i, ax in enumerate(picture.axes):
+        shift = i * width / 3
+        edges = width * np.arange(sample.min() // width - 1, sample.max() // width + 2) + shift
+        ax.hist(sample, edges.tolist(), density=True, color=SKY, edgecolor="white")
+        ax.plot(sample, np.zeros_like(sample), "|", color=INK, ms=12)
+        label(ax, "$x$", "" if i else "density", f"bins shifted by {shift:g}")
+    return picture
+
+
+def gaussians() -> Picture:
+    """Three Gaussians, each with a bar from −σ to σ."""
+    picture = figure(
+        "Gaussians with variances 0.25, 1 and 4. Four times the variance makes a curve twice as "
+        "wide and half as tall.",
+        height=2.7,
+    )
+    (ax,), x = picture.axes, np.linspace(-6, 6, 601)
+    for sigma2, colour, dashes in [(0.25, BLUE, "-"), (1, GREEN, "--"), (4, PURPLE, "-.")]:
+        ends = np.sqrt(sigma2) * np.array([-1, 1])
+        for at, style, name in [(x, dashes, f"σ² = {sigma2}, σ = {ends[1]:g}"), (ends, "|:", None)]:
+            density = np.exp(parzen_log_density(at, centres=[0], sigma2=sigma2))
+            ax.plot(at, density, style, color=colour, label=name)
+    label(ax, "$x$   (dotted bars run from −σ to σ)", "density")
+    ax.legend(frameon=False)
+    return picture

@@ -1,0 +1,89 @@
+"""The panels of part II, shared by figures and explorers.
+
+Red is always the file as it stands; black dashes and grey are what a random order gives.
+"""
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from .._core.arrays import Floats, Ints
+from ..iid.background import all_pairs_cdf
+from ..iid.statistics import TOLERANCE, cdf
+from .style import BLUE, GREY, INK, RED, label
+
+GAP = "gap d, in rows"
+DRAWN_GAPS = 600  # a panel has no more pixels across
+
+
+def few_ticks(ax: Axes) -> None:
+    """Row numbers are wide, and whole."""
+    ax.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10], integer=True))
+
+
+def points_by_row(ax: Axes, x: Floats) -> PathCollection:
+    """The first two columns, dark at the start of the file and light at its end."""
+    label(ax, "first column", "second column")
+    return ax.scatter(x[:, 0], x[:, 1], c=np.arange(len(x)), s=16, cmap="viridis", linewidths=0)
+
+
+def row_dots(ax: Axes, n: int) -> Line2D:
+    """One dot per row, for the caller to give heights."""
+    size = 3 if n <= 2000 else 1
+    (dots,) = ax.plot(np.arange(n), np.zeros(n), ".", color=RED, markersize=size)
+    few_ticks(ax)
+    return dots
+
+
+class CDFs:
+    """The foreground over the background, with a bar where they are furthest apart."""
+
+    def __init__(self, ax: Axes, n: int) -> None:
+        self._background = all_pairs_cdf(n)
+        self._d = d = np.unique(np.linspace(0, n - 1, DRAWN_GAPS).round().astype(np.int64))
+        steps = "steps-post"
+        (self._curve,) = ax.plot([], [], color=RED, lw=2, drawstyle=steps, label="foreground F")
+        (dashes,) = ax.plot(d, self._background[d], "--", color=INK, lw=1.2, label="background B")
+        dashes.set(drawstyle=steps if n <= 30 else "default")  # tiny steps would hide the dashes
+        (self._bar,) = ax.plot([], [], color=BLUE, lw=2.5, marker="_", ms=9, label="KS statistic")
+        ax.set(xlim=(0, n - 1), ylim=(0, 1.03))
+        label(ax, GAP, "share of gaps ≤ d")
+        few_ticks(ax)
+        self.artists: list[Artist] = [self._curve, dashes, self._bar]
+
+    def show(self, counts: Ints) -> str:
+        """Draw the foreground of these gap counts, and say where the bar is."""
+        foreground, background = cdf(counts), self._background
+        d = int(np.abs(foreground - background).argmax())
+        self._curve.set_data(self._d, foreground[self._d])
+        self._bar.set_data([d, d], [background[d], foreground[d]])
+        return (
+            f"the curves are furthest apart at gap {d:,}, where F = {foreground[d]:.3f} and "
+            f"B = {background[d]:.3f}"
+        )
+
+
+class Null:
+    """A histogram of the random orders' statistics, with a line at the file's own."""
+
+    def __init__(self, ax: Axes, observed: float, null: Floats, name: str) -> None:
+        low, high = min(null.min(), observed, 0), max(null.max(), observed, TOLERANCE**0.5)
+        width = (high - low) / 50
+        # A bin starts at the line, so no bar is partly on each side of it.
+        first = np.floor((low - observed) / width)
+        self._edges = observed - TOLERANCE + width * np.arange(first, first + 54)
+        self._bars = ax.stairs(self._counts(null), self._edges, fill=True, color=GREY, alpha=0.6)
+        self._bars.set_label("random orders")
+        line = ax.axvline(observed, color=RED, lw=2, label="the file's order")
+        label(ax, f"{name} statistic", "random orders")
+        ax.xaxis.set_major_locator(MaxNLocator(4))
+        self.artists: list[Artist] = [self._bars, line]
+
+    def _counts(self, null: Floats) -> Ints:
+        return np.histogram(null, self._edges)[0]
+
+    def show(self, null: Floats) -> None:
+        self._bars.set_data(self._counts(null))

@@ -1,0 +1,60 @@
+"""What must hold for every exercise."""
+
+import ast
+
+import numpy as np
+import pytest
+
+import brml_nn as nn
+from brml_nn import exercises
+from brml_nn.exercises.exercise import FunctionExercise
+
+
+@pytest.fixture(params=exercises.__all__)
+def exercise(request):
+    return getattr(exercises, request.param)
+
+
+def answer_from(exercise, function):
+    return function if isinstance(exercise, FunctionExercise) else function()
+
+
+def test_the_printed_solution_passes_when_pasted_into_a_lesson(exercise):
+    namespace = {"np": np, "nn": nn}
+    code = exercise.solution().code
+    ast.parse(code)
+    exec(code, namespace)
+    pasted = namespace[exercise.model.__name__.removeprefix("our_")]
+    verdict = exercise.check(answer_from(exercise, pasted))
+    assert verdict.passed, verdict
+
+
+def test_a_stub_is_not_attempted(exercise):
+    def stub(*args):
+        """A docstring is no attempt."""
+        ...
+
+    for answer in [..., None, answer_from(exercise, stub)]:
+        verdict = exercise.check(answer)
+        assert not verdict
+        assert verdict.heading == "Not attempted yet."
+
+
+def test_each_known_mistake_fails_and_is_named(exercise):
+    assert exercise.mistakes
+    for words, mistake in exercise.mistakes.items():
+        verdict = exercise.check(answer_from(exercise, mistake))
+        assert not verdict
+        assert words in verdict.message
+
+
+@pytest.mark.parametrize("nonsense", ["text", [[1], [2, 3]], {}, np.nan, -12345.0, object()])
+def test_nonsense_gets_a_verdict_not_a_traceback(exercise, nonsense):
+    for answer in [nonsense, lambda *args: nonsense, lambda: 1 / 0]:
+        assert exercise.check(answer).heading == "Not yet."
+
+
+def test_hints_come_one_at_a_time(exercise):
+    given = [exercise.hint().message for _ in exercise.hints]
+    assert len(given) >= 2
+    assert sorted(given) == sorted(exercise.hints)

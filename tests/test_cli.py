@@ -1,0 +1,72 @@
+import subprocess
+import sys
+
+import pytest
+
+from brml_nn import cli
+from brml_nn._core.bundled_files import NOTEBOOKS
+from brml_nn.saving import STILL_NOTE, WIDGET_VIEW, pre_save_hook
+
+LESSONS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
+
+
+def test_copy_gives_the_lessons_alone_and_never_overwrites(tmp_path, capsys):
+    folder = tmp_path / "mes cours" / "leçons"
+    cli.main(["copy", str(folder)])
+    assert sorted(path.name for path in folder.iterdir()) == LESSONS
+    (folder / LESSONS[0]).write_bytes(b"my work")
+    (folder / LESSONS[1]).unlink()
+    cli.main(["copy", str(folder)])
+    assert (folder / LESSONS[0]).read_bytes() == b"my work"
+    assert (folder / LESSONS[1]).read_bytes() == (NOTEBOOKS / LESSONS[1]).read_bytes()
+    assert f"Left {len(LESSONS) - 1} that were already there" in capsys.readouterr().out
+
+
+def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
+    (file := tmp_path / "notes").write_bytes(b"mine")
+    with pytest.raises(SystemExit, match="notes"):
+        cli.main(["copy", str(file)])
+    assert file.read_bytes() == b"mine"
+
+
+@pytest.mark.parametrize(
+    ("words", "folder", "options"),
+    [
+        ([], "brml-nn-lessons", []),
+        (["--port", "9000"], "brml-nn-lessons", ["--port", "9000"]),
+        (["a b", "--no-browser"], "a b", ["--no-browser"]),
+    ],
+)
+def test_lab_copies_then_passes_options_on(tmp_path, monkeypatch, words, folder, options):
+    launches = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", lambda **k: launches.append(k))
+    cli.main(["lab", *words])
+    assert (tmp_path / folder / LESSONS[0]).exists()
+    root, _, _, *passed_on = launches[0]["argv"]
+    assert root == f"--ServerApp.root_dir={(tmp_path / folder).resolve()}"
+    assert passed_on == options
+
+
+@pytest.mark.parametrize("words", [["assign", "course"], ["present", "1"]])
+def test_teaching_commands_say_what_to_install(monkeypatch, words):
+    monkeypatch.setattr(cli, "find_spec", lambda name: None)
+    with pytest.raises(SystemExit, match=r"\.\[teach\]"):
+        cli.main(words)
+
+
+def test_saving_keeps_the_learners_own_widgets():
+    def saved(*texts):
+        outputs = [{"data": {WIDGET_VIEW: {}, "text/plain": text}} for text in texts]
+        notebook = {"cells": [{}, {"outputs": outputs}], "metadata": {"widgets": {}}}
+        pre_save_hook({"type": "notebook", "content": notebook})
+        return [WIDGET_VIEW in o["data"] for o in outputs], "widgets" in notebook["metadata"]
+
+    assert saved(["Explorer\n", STILL_NOTE]) == ([False], False)
+    assert saved(STILL_NOTE, "IntSlider()") == ([False, True], True)
+
+
+def test_importing_the_package_loads_numpy_and_scipy_only():
+    heavy = "{'matplotlib', 'ipywidgets', 'pandas', 'sklearn', 'tqdm', 'PIL', 'IPython'}"
+    code = f"import sys, brml_nn; print({heavy} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
