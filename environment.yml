@@ -5,15 +5,18 @@ channels:
   - nodefaults
 dependencies:
   - python=3.12
+  - anywidget>=0.9.21
   - contourpy>=1.2.1
   - ipywidgets>=8.1.5
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
   - numpy>=2.0
+  - openpyxl>=3.1.5
   - pandas>=2.2.2
   - pillow>=10.4
   - scikit-learn>=1.6
   - scipy>=1.15
+  - threadpoolctl>=3.5
   - tqdm>=4.66.3
   - pip
   - pip:
