@@ -1,31 +1,58 @@
-"""Two conveniences for the lessons: showing source code, and describing the set-up."""
+"""Conveniences for the lessons: showing source code and the manual, and describing the set-up."""
 
 import inspect
 import platform
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, version
+from pathlib import PurePath
 from typing import Any
 
+from ._core.bundled_files import manual_pages
 from .datasets import load_nndata
 
 PACKAGES = ("brml-nn", "numpy", "scipy", "matplotlib", "pandas", "ipywidgets", "jupyterlab")
+LINK = re.compile(r"(?P<image>!?)\[(?P<words>[^]]*)]\((?!https?:)(?P<file>[^)#]*)[^)]*\)")
 
 
 @dataclass(frozen=True, repr=False)
-class _Source:
-    code: str
+class _Shown:
+    text: str
+    markdown: str
 
     def __repr__(self) -> str:
-        return self.code
+        return self.text
 
     def _repr_markdown_(self) -> str:
-        return f"```python\n{self.code}\n```"
+        return self.markdown
 
 
-def show_source(*functions: Callable[..., Any]) -> _Source:
+def show_source(*functions: Callable[..., Any]) -> _Shown:
     """The functions' code, as it runs, highlighted in a notebook."""
-    return _Source("\n\n".join(inspect.getsource(f) for f in functions).strip())
+    code = "\n\n".join(inspect.getsource(f) for f in functions).strip()
+    return _Shown(code, f"```python\n{code}\n```")
+
+
+def manual(page: str = "README") -> _Shown:
+    """A page of the manual, such as "install", shown in a notebook. The first lists the others."""
+    pages = manual_pages()
+    path = pages.get(PurePath(page).stem)  # older lessons say "docs/install.md"
+    if path is None:
+        raise ValueError(f"The manual has no page {page!r}. It has {', '.join(pages)}.")
+    names = {file.resolve(): name for name, file in pages.items()}
+
+    def without_a_file(link: re.Match[str]) -> str:
+        """A learner's folder holds only the lessons, so other links become the call to make."""
+        target = (path.parent / link["file"]).resolve()
+        if target.suffix == ".ipynb":
+            return f"[{link['words']}]({target.name})"
+        if target in names:
+            return f'{link["words"]} (`manual("{names[target]}")`)'
+        return "" if link["image"] else link["words"]
+
+    text = LINK.sub(without_a_file, path.read_text(encoding="utf-8"))
+    return _Shown(text, text)
 
 
 def diagnose() -> None:

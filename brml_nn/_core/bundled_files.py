@@ -1,9 +1,16 @@
-"""Where the data and the lessons are: inside an installed package, or beside it in a checkout."""
+"""Where the data, the lessons and the manual are: inside an installed package, or beside it."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
-DATA = _ROOT / "data"
-NOTEBOOKS = _ROOT / "notebooks"
+DATA = ROOT / "data"
+NOTEBOOKS = ROOT / "notebooks"
+DOCS = ROOT / "docs"
+
+
+def manual_pages() -> dict[str, Path]:
+    """Each page of the manual, by the name that `notebook.manual` takes."""
+    pages = {page.stem: page for page in sorted(DOCS.glob("*.md"))}
+    return {"README": ROOT / "README.md", **pages, "data": DATA / "README.md"}
