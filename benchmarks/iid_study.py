@@ -1,6 +1,6 @@
 """How often each test rejects at the 5% level: on IID data (level) and on other data (power).
 
-Prints the tables of docs/iid.md. Needs cleanlab, which the project does not install:
+Prints the tables of docs/iid.md. The first column needs cleanlab, which we do not install:
 pip install "cleanlab[datalab]==2.9.0".
 """
 
@@ -9,14 +9,15 @@ from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from io import StringIO
 
-import cleanlab
 import numpy as np
 
 import brml_nn as nn
 from brml_nn.iid import scenario
+from brml_nn.iid.check import STATISTICS
 
 LEVEL = 0.05
-TESTS = ["cleanlab", "KS", "Multiscale", "Change point"]
+TESTS = ["cleanlab", "KS", "Multiscale", "Omnibus", "Scan", "Block scan"]
+FEW = 199  # permutations for the dearer tests, and on small files
 IID: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
     "2 Gaussian columns": lambda rng, n: rng.normal(size=(n, 2)),
     "3 fair coin flips": lambda rng, n: rng.integers(2, size=(n, 3)),
@@ -24,73 +25,95 @@ IID: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
     "Copies of 4 points": lambda rng, n: rng.normal(size=(4, 2))[rng.integers(4, size=n)],
 }
 DEPARTURES = {
-    "Mean drifts by 1": "drift",
-    "Mean steps by 0.5 halfway": "mean step",
-    "Standard deviation doubles halfway": "variance step",
-    "Three classes 1 apart, sorted": "sorted classes",
-    "AR(1), coefficient 0.5": "autoregression",
-    "15 rows nearly repeat the row before": "near-repeats",
-    "20 consecutive rows shifted by 2": "block",
+    "Mean drifts by 1": ("drift", 1),
+    "Mean steps by 0.5 halfway": ("mean step", 0.5),
+    "Standard deviation doubles halfway": ("variance step", 1),
+    "Three classes 1 apart, sorted": ("sorted classes", 1),
+    "15 rows nearly repeat the row before": ("near-repeats", 0.03),
+    "20 consecutive rows shifted by 2": ("block", 2),
+    **{f"AR(1), coefficient {a}": ("autoregression", a) for a in (-0.5, 0.2, 0.5, 0.8)},
 }
 
 
 def cleanlab_p_value(x: np.ndarray, seed: int) -> float:
+    import cleanlab
+
     lab = cleanlab.Datalab({"row": np.arange(len(x))}, verbosity=0)
     with redirect_stdout(StringIO()):
         lab.find_issues(features=x.astype(float), issue_types={"non_iid": {"seed": seed}})
     return lab.get_info("non_iid")["p-value"]
 
 
-def p_values(x: np.ndarray, seed: int = 0, permutations: int = 999) -> list[float]:
-    graph = nn.neighbour_graph(x, 10, seed=seed)
-    given = {"neighbours": graph, "seed": seed, "permutations": permutations}
-    return [
-        cleanlab_p_value(x, seed),
-        nn.check_iid(**given).p_value,
-        nn.check_iid(**given, statistic="multiscale").p_value,
-        nn.find_change_point(**given).p_value,
+def p_values(x: np.ndarray, tests: list[str], seed: int = 0) -> list[float]:
+    graph, permutations = nn.neighbour_graph(x, 10, seed=seed), 999 if len(x) >= 500 else FEW
+    given, few = {"neighbours": graph, "seed": seed}, {"permutations": FEW}
+    usual = given | {"permutations": permutations}
+    every = [
+        lambda: cleanlab_p_value(x, seed),
+        lambda: nn.check_iid(**usual).p_value,
+        lambda: nn.check_iid(**usual, statistic="multiscale").p_value,
+        lambda: nn.check_iid(x, **few, statistic="omnibus", seed=seed).p_value,
+        lambda: nn.find_change_point(**usual).p_value,
+        lambda: nn.find_change_point(**given, **few, block=max(2, len(x) // 20)).p_value,
     ]
+    return [every[TESTS.index(test)]() for test in tests]
 
 
-def line(cells: Iterable[object]) -> None:
+def line(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
-def heading(*first: str) -> None:
+def heading(*cells: str) -> None:
     print()
-    line([*first, *TESTS])
-    line(["---"] * (len(first) + len(TESTS)))
+    line(*cells)
+    line(*["---"] * len(cells))
 
 
-def power(files: int) -> None:
-    heading("Departure")
-    for words, name in DEPARTURES.items():
-        p = np.array([p_values(scenario(name, seed=file)) for file in range(files)])
-        line([words, *(f"{share:.2f}" for share in (p <= LEVEL).mean(axis=0))])
+def shares(p: Iterable[list[float]], form: str) -> list[str]:
+    return [format(share, form) for share in (np.array(list(p)) <= LEVEL).mean(axis=0)]
 
 
-def level(files: int) -> None:
-    heading("IID data", "Rows", "Seed")
-    for n, varied, permutations in [(500, False, 999), (50, False, 199), (20, True, 199)]:
-        for kind in range(len(IID)):
-            false_alarms(kind, n, varied, permutations, files)
+def power(files: int, tests: list[str]) -> None:
+    heading("Departure", *tests)
+    for words, departure in DEPARTURES.items():
+        p = (p_values(scenario(*departure, seed=file), tests) for file in range(files))
+        line(words, *shares(p, ".2f"))
 
 
-def false_alarms(kind: int, n: int, varied: bool, permutations: int, files: int) -> None:
-    (words, draw), rng = list(IID.items())[kind], np.random.default_rng([n, kind])
-    p = np.array([p_values(draw(rng, n), file * varied, permutations) for file in range(files)])
-    shares = (f"{share:.1%}" for share in (p <= LEVEL).mean(axis=0))
-    line([words, n, "varied" if varied else "default", *shares])
+def level(files: int, tests: list[str]) -> None:
+    heading("IID data", "Rows", "Seed", *tests)
+    for n, varied in [(500, False), (50, False), (20, True)]:
+        for kind, (words, draw) in enumerate(IID.items()):
+            rng = np.random.default_rng([n, kind])
+            p = (p_values(draw(rng, n), tests, file * varied) for file in range(files))
+            line(words, n, "varied" if varied else "default", *shares(p, ".1%"))
+
+
+def within(files: int, tests: list[str]) -> None:
+    tests = [test for test in tests if test.lower() in STATISTICS and test != "cleanlab"]
+    heading("Three classes, sorted, with `within`", *tests)
+    labels = np.repeat([0, 1, 2], [100, 60, 40])
+    settings = {"within": labels, "permutations": FEW}
+    for kind, (words, draw) in enumerate(list(IID.items())[:2]):
+        rng = np.random.default_rng(kind)
+        tables = (draw(rng, len(labels)) + labels[:, None] for _ in range(files))
+        p = (
+            [nn.check_iid(x, statistic=t.lower(), **settings).p_value for t in tests]
+            for x in tables
+        )
+        line(f"{words}, plus the class", *shares(p, ".1%"))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--power", type=int, default=400, help="data sets for each power")
     parser.add_argument("--level", type=int, default=1000, help="data sets for each level")
+    parser.add_argument("--only", nargs="+", choices=TESTS, default=TESTS, help="some columns")
     settings = parser.parse_args()
-    print(f"cleanlab {cleanlab.__version__}, NumPy {np.__version__}")
-    power(settings.power)
-    level(settings.level)
+    print(f"NumPy {np.__version__}")
+    power(settings.power, settings.only)
+    level(settings.level, settings.only)
+    within(settings.level, settings.only)
 
 
 if __name__ == "__main__":

@@ -85,6 +85,7 @@ def reliability(log_posterior: Any, truth: Any, labels: Any = None) -> Reliabili
         )
     if not np.allclose(np.logaddexp.reduce(np.nan_to_num(log_p), axis=1), 0, atol=1e-4):
         raise ValueError("log_posterior must hold logs of probabilities that sum to 1 in each row.")
+    require_same_order(log_posterior, truth, "log_posterior", "truth")
     bands = ["under 90%", "90% to 99%", "99% or more"]
     band = np.digitize(np.exp(log_p.max(axis=1)), [0.9, 0.99])
     wrong = ~_right(columns[log_p.argmax(axis=1)], truth)
@@ -115,6 +116,7 @@ def compare(first: Any, second: Any, truth: Any) -> Comparison:
     """McNemar's exact test: if the two are equally good, each disagreement is a coin toss."""
     from scipy.stats import binomtest
 
+    require_same_order(first, second, "first", "second")
     a, b = _right(first, truth), _right(second, truth)
     wins, losses = int(np.sum(a & ~b)), int(np.sum(b & ~a))
     p = binomtest(wins, wins + losses).pvalue if wins + losses else 1.0

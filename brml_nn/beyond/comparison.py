@@ -16,6 +16,7 @@ from .._core.inputs import (
     as_queries,
     one_of,
     positive,
+    require_same_order,
     whole,
 )
 from .._core.notices import progress
@@ -159,6 +160,7 @@ def _as_split(split: Any) -> tuple[Points, Classes, Floats, Any]:
     queries, given = as_queries(xtest, "x_test", train), len(as_classes(testlabels, "y_test").codes)
     if given != len(queries):
         raise ValueError(f"x_test has {len(queries):,} rows but y_test has {given:,} labels.")
+    require_same_order(xtest, testlabels, "x_test", "y_test")
     return train, classes, queries, testlabels
 
 

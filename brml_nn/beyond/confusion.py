@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._core.arrays import Ints, Labels
-from .._core.inputs import as_classes
+from .._core.inputs import as_classes, require_same_order
 from .._core.notices import warn
 from .._core.reports import Table
 
@@ -43,6 +43,7 @@ def confusion_matrix(truth: Any, predicted: Any) -> Confusion:
             f"truth has {len(true.codes):,} labels and predicted has {len(given.codes):,}; "
             "they need the same number, and at least 1."
         )
+    require_same_order(truth, predicted, "truth", "predicted")
     both = as_classes([*true.labels, *given.labels], "truth and predicted")
     n, first = len(both.labels), len(true.labels)
     if n == first + len(given.labels):

@@ -9,7 +9,7 @@ from .._core.inputs import Points
 
 def columns_of(train: Points) -> Points:
     """The table without its rows: enough for `as_queries` to match columns by name and count."""
-    return replace(train, values=train.values[:0].copy())
+    return replace(train, values=train.values[:0].copy(), index=None)
 
 
 def fraction(value: Any, name: str) -> float:

@@ -24,4 +24,9 @@ def rounds(
     for out in (part == fold for fold in range(folds)):
         codes = classes.codes[~out]
         kept = Classes(classes.labels, codes, np.bincount(codes).astype(np.int64))
-        yield replace(train, values=train.values[~out]), kept, train.values[out], classes.codes[out]
+        yield (
+            replace(train, values=train.values[~out], index=None),
+            kept,
+            train.values[out],
+            classes.codes[out],
+        )

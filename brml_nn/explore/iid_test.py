@@ -3,10 +3,10 @@ from typing import Any
 import numpy as np
 
 from .._core.arrays import Floats, Ints
-from .._core.inputs import as_points
 from ..iid import background_cdf, scenario
+from ..iid.counters import warn_of_counters
 from ..iid.permutations import orderings, p_value, to_beat
-from ..iid.request import as_request
+from ..iid.request import Request
 from ..iid.statistics import gap_counts
 from ..plots.gap_panels import CDFs, few_ticks
 from ..plots.style import BLUE, GREY, figure, label, legend_below
@@ -22,10 +22,11 @@ def iid_test(x: Any = None, *, metric: str = "auto") -> Explorer:
     `x` is your own table, with its rows in their original order; by default, a drifting file.
     """
     x = scenario("drift", 1.5, n=200) if x is None else x
-    points = as_points(x, "x")
-    n = len(points.values)
-    largest = max(1, min(LARGEST_K, n - 1))
-    graph, metric, _, seed = as_request(points, None, largest, metric, PERMUTATIONS, 0)
+    request = Request(x, None, metric, PERMUTATIONS, 0)
+    n, largest = request.n, max(1, min(LARGEST_K, request.n - 1))
+    graph, metric, seed = request.graph(largest), request.metric, request.seed
+    assert request.points
+    warn_of_counters(request.points)
     by_column, background = np.ascontiguousarray(graph.T), background_cdf(n)
     every = [_ks_at_each_k(by_column, at, background) for at in orderings(n, PERMUTATIONS, seed)]
     observed, null = every[0], np.array(every[1:])

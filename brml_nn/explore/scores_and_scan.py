@@ -41,7 +41,7 @@ def scores_and_scan() -> Explorer:
         return (
             f"Scenario “{name}”, k = {k}. The KS test gives p = {test.p_value:.3f}, and the lowest "
             f"score is at row {test.scores.argmin()}. The scan peaks at row {change.row}, with "
-            f"p = {change.p_value:.3f}."
+            f"p = {change.p_value:.3f}{'' if change.rejected else ': no evidence of a change'}."
         )
 
     controls = {

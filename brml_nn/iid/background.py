@@ -1,9 +1,10 @@
 """The gaps |i − j| to expect when order means nothing."""
 
 import numpy as np
+from numpy.fft import irfft, rfft
 
 from .._core import limits
-from .._core.arrays import Floats
+from .._core.arrays import Floats, Ints
 from .._core.inputs import whole
 
 
@@ -27,3 +28,21 @@ def one_row_cdf(n: int, i: int) -> Floats:
     d = np.arange(n, dtype=np.int64)
     e = min(i, n - 1 - i)  # rows between row i and the nearer end of the file
     return (np.minimum(d, e) + np.minimum(d, n - 1 - e)) / (n - 1)
+
+
+def restricted_cdf(neighbours: Ints, within: Ints) -> Floats:
+    """The mean foreground over the orders that keep each row among the places of its label.
+
+    An edge from label a to label b then lands on any two distinct places of those labels, with
+    equal chance. Counting such pairs at every gap is a correlation, which the FFT does quickly.
+    """
+    n, sizes = len(within), np.bincount(within)
+    size, spectrum = 2 ** (2 * n).bit_length(), 0j
+    for a in range(len(sizes)):
+        edges = np.bincount(within[neighbours[within == a]].ravel(), minlength=len(sizes))
+        pairs = sizes[a] * (sizes - (np.arange(len(sizes)) == a))
+        per_pair = edges / np.maximum(pairs, 1)
+        spectrum += rfft(within == a, size).conj() * rfft(per_pair[within], size)
+    at_lag = irfft(spectrum, size)
+    running = np.r_[0, (at_lag[1:n] + at_lag[:-n:-1]).clip(0).cumsum()]
+    return running / running[-1]

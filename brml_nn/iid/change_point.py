@@ -1,24 +1,33 @@
-"""The cut in the file that the fewest neighbours cross, after Chen and Zhang (2015)."""
+"""The cut in the file that the fewest neighbours cross, after Chen and Zhang (2015).
 
-from dataclasses import dataclass
+Shuffling blocks, to allow for memory, follows Chen (2019).
+"""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from .._core.arrays import Floats, Ints
-from .._core.inputs import as_points
+from .._core.inputs import row_name, whole
 from .._core.reports import Report
+from .counters import warn_of_counters
 from .pairs import joined_pairs
-from .permutations import orderings, p_in_words, p_value
-from .request import as_request
+from .permutations import block_orderings, orderings, p_in_words, p_value, unreachable
+from .request import Request, as_alpha
 
 MARGIN = 20  # one cut in this many is omitted at each end, where counts are small and skewed
+EDGE = 100  # noise can put a peak this share of the file short of the margin that it leans on
+FEWEST_BLOCKS = 4
 ROUNDING = 1e-13  # a variance below this share of the squared number of edges is zero
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ChangePoint(Report):
-    """`row` is the first row after the change.
+    """`row` is the position of the first row after the best cut. It is a change only if `rejected`.
 
     `curve[t]` is the deficit of edges across the cut just before row t, in standard deviations;
     NaN at the omitted cuts. `null` holds the curve's maximum for each random ordering.
@@ -28,19 +37,53 @@ class ChangePoint(Report):
     p_value: float
     curve: Floats
     null: Floats
+    metric: str | None = None  # not recorded by release 03a0f6a
+    alpha: float = 0.05
+    block: int = 1
+    _auto: bool = False  # the caller left the metric to us
+    _index: Any = None
+
+    @property
+    def rejected(self) -> bool:
+        return self.p_value <= self.alpha
+
+    @property
+    def at_edge(self) -> bool:
+        """Is the best cut at an end of those tried, so that the change may lie further out?"""
+        n = len(self.curve)
+        return n >= MARGIN and min(self.row, n - self.row) <= 1 + n // MARGIN + n // EDGE
 
     def _title(self) -> str:
-        return f"The best cut is just before row {self.row} of {len(self.curve):,}"
+        if not self.rejected:
+            return "No evidence of a change in the rows"
+        row = row_name(self.row, self._index)
+        return f"Early and late rows differ: the best cut is before {row} of {len(self.curve):,}"
 
     def _facts(self) -> dict[str, str]:
-        return {
+        order = "order" if self.block == 1 else f"order of blocks of {self.block:,}"
+        facts = {
+            "p-value": p_in_words(self.p_value, len(self.null), self.alpha),
             "deficit of edges": (
                 f"{self.curve[self.row]:.1f} standard deviations; "
-                f"the best cut of a random order averages {self.null.mean():.1f}"
+                f"the best cut of a random {order} averages {self.null.mean():.1f}"
             ),
-            "p-value": p_in_words(self.p_value, len(self.null)),
-            "it does not say": "that the change is sudden, or that it is the only one",
         }
+        if not self.rejected:
+            if self._auto and self.metric == "cosine":
+                block = f", block={self.block}" * (self.block > 1)
+                call = f'find_change_point(x, metric="euclidean"{block})'
+                facts["cosine ignores size"] = f"{call} does not"
+            return facts | unreachable(self.alpha, len(self.null))
+        if self.at_edge:
+            end = "start" if 2 * self.row < len(self.curve) else "end"
+            facts["at the edge"] = (
+                f"cuts nearer the {end} of the file are not tried: the change may lie further out"
+            )
+        if self.block == 1:
+            facts["it could be memory"] = (
+                "rows that resemble the last few do this too; to tell, pass block= a longer span"
+            )
+        return facts | {"it does not say": "that the change is sudden, or that it is the only one"}
 
 
 def find_change_point(
@@ -51,30 +94,52 @@ def find_change_point(
     metric: str = "auto",
     permutations: int = 999,
     seed: int | None = 0,
+    block: int = 1,
+    alpha: float = 0.05,
 ) -> ChangePoint:
     """Find where the rows before differ most from the rows after. Arguments are as in `check_iid`.
 
     The first and last N // 20 cuts are not tried. The p-value allows for having tried the others.
+    `block` shuffles runs of about that many rows, so that a shorter memory is no cause to reject.
     """
-    points = None if x is None else as_points(x, "x")
-    graph, _, permutations, seed = as_request(points, neighbours, k, metric, permutations, seed)
-    return scan(graph, permutations, seed)
-
-
-def scan(neighbours: Ints, permutations: int, seed: int | None) -> ChangePoint:
-    n = len(neighbours)
-    cuts = slice(1 + n // MARGIN, n - n // MARGIN)
-    mean, deviation = (moment[cuts] for moment in crossing_moments(neighbours))
-    by_column = np.asfortranarray(neighbours)
-    deficits = (
-        (mean - crossings(by_column, position)[cuts]) / deviation
-        for position in orderings(n, permutations, seed)
+    request, alpha = Request(x, neighbours, metric, permutations, seed), as_alpha(alpha)
+    why = f"The {request.n:,} rows must make at least {FEWEST_BLOCKS} blocks."
+    block = whole(block, "block", 1, max(1, request.n // FEWEST_BLOCKS), why)
+    found = scan(request.graph(k), request.permutations, request.seed, block)
+    if request.points:
+        warn_of_counters(request.points)
+    return replace(
+        found, metric=request.metric, alpha=alpha, _auto=request.auto, _index=request.index
     )
+
+
+def scan(neighbours: Ints, permutations: int, seed: int | None, block: int = 1) -> ChangePoint:
+    n, by_column = len(neighbours), np.asfortranarray(neighbours)
+    cuts = slice(1 + n // MARGIN, n - n // MARGIN)
+    seed = secrets.randbits(64) if seed is None else seed  # blocks need the same orders twice
+
+    def counts() -> Iterator[Ints]:
+        draw = orderings if block == 1 else partial(block_orderings, block=block)
+        return (crossings(by_column, position) for position in draw(n, permutations, seed))
+
+    mean, deviation = crossing_moments(neighbours) if block == 1 else _sample_moments(counts())
+    deficits = ((mean[cuts] - count[cuts]) / deviation[cuts] for count in counts())
     curve = np.full(n, np.nan)
     curve[cuts] = next(deficits)
     null = np.array([deficit.max() for deficit in deficits])
     row = int(np.nanargmax(curve))
-    return ChangePoint(row, p_value(curve[row], null), curve, null)
+    return ChangePoint(row, p_value(curve[row], null), curve, null, block=block)
+
+
+def _sample_moments(counts: Iterator[Ints]) -> tuple[Floats, Floats]:
+    """As `crossing_moments`, over these orderings, which are too many to keep."""
+    first, orders = next(counts), 1
+    sums = np.zeros((2, len(first)))
+    for count in counts:
+        orders += 1
+        sums += count - first, (count - first) ** 2
+    shift, square = sums / orders
+    return first + shift, np.sqrt(np.where(square > shift**2, square - shift**2, np.inf))
 
 
 def crossings(neighbours: Ints, position: Ints) -> Ints:

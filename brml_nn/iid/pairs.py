@@ -21,7 +21,7 @@ def joined_pairs(neighbours: Ints) -> tuple[Ints, Ints]:
 
 
 def batch_size(n: int) -> int:
-    return BATCH_BYTES // _narrow(n).itemsize
+    return BATCH_BYTES // narrow(n).itemsize
 
 
 def gap_counter(neighbours: Ints) -> Callable[[Ints], Iterator[Ints]]:
@@ -37,7 +37,7 @@ def gap_counter(neighbours: Ints) -> Callable[[Ints], Iterator[Ints]]:
     tally = csr_array((edges, columns, extent), shape=(1, n))
 
     def counts(positions: Ints) -> Iterator[Ints]:
-        table = positions.T.astype(_narrow(n), order="C")
+        table = positions.T.astype(narrow(n), order="C")
         gaps = table.take(first, axis=0)
         gaps -= table.take(second, axis=0)
         for column in np.abs(gaps, out=gaps).T:
@@ -47,5 +47,6 @@ def gap_counter(neighbours: Ints) -> Callable[[Ints], Iterator[Ints]]:
     return counts
 
 
-def _narrow(n: int) -> np.dtype:
+def narrow(n: int) -> np.dtype:
+    """The smallest type that holds the gaps of n rows."""
     return np.dtype(np.int16 if n <= 2**15 else np.int32)

@@ -16,25 +16,53 @@ from .statistics import TOLERANCE
 THREADED_EDGES = 50_000  # with fewer, handing work to a thread costs more than it saves
 
 
-def orderings(n: int, permutations: int, seed: int | None) -> Iterator[Ints]:
-    """The position of each row: first as in the file, then in each random order."""
-    return chain.from_iterable(_batches(n, permutations, seed))
+def orderings(
+    n: int, permutations: int, seed: int | None, within: Ints | None = None
+) -> Iterator[Ints]:
+    """The position of each row: first as in the file, then in each random order.
+
+    Given label codes `within`, a row goes only to the places of its own label.
+    """
+    return chain.from_iterable(_batches(n, permutations, seed, within))
 
 
-def _batches(n: int, permutations: int, seed: int | None) -> Iterator[Ints]:
+def _batches(n: int, permutations: int, seed: int | None, within: Ints | None) -> Iterator[Ints]:
     rng, in_file = for_orderings(seed), np.arange(n, dtype=np.int64)
     yield in_file[None]
     steps = progress(range(permutations), "Permutations")
     while size := len(list(islice(steps, batch_size(n)))):
         batch = np.tile(in_file, (size, 1))
-        yield rng.permuted(batch, axis=1, out=batch)
+        rng.permuted(batch, axis=1, out=batch)
+        if within is not None:
+            # A stable sort gathers each label's places, and leaves them in their shuffled order.
+            codes = within.astype(np.int16)
+            gathered = np.take_along_axis(batch, codes[batch].argsort(kind="stable"), axis=1)
+            batch[:, codes.argsort(kind="stable")] = gathered
+        yield batch
+
+
+def block_orderings(n: int, permutations: int, seed: int | None, block: int) -> Iterator[Ints]:
+    """As `orderings`, but the file is rotated, cut into blocks, and the blocks are shuffled."""
+    rng, in_file, blocks = for_orderings(seed), np.arange(n, dtype=np.int64), round(n / block)
+    which = in_file * blocks // n
+    sizes = np.bincount(which)
+    inside = in_file - (sizes.cumsum() - sizes)[which]
+    yield in_file
+    for _ in progress(range(permutations), "Permutations"):
+        turn, order = rng.integers(n), rng.permutation(blocks)
+        starts = (sizes[order].cumsum() - sizes[order])[order.argsort()]
+        yield np.roll(starts[which] + inside, turn)
 
 
 def over_orderings(
-    measure: Callable[[Ints], Any], neighbours: Ints, permutations: int, seed: int | None
+    measure: Callable[[Ints], Any],
+    neighbours: Ints,
+    permutations: int,
+    seed: int | None,
+    within: Ints | None = None,
 ) -> Floats:
     """`measure` of the gap counts, for the file's own order and then for each random one."""
-    count, batches = gap_counter(neighbours), _batches(len(neighbours), permutations, seed)
+    count, batches = gap_counter(neighbours), _batches(len(neighbours), permutations, seed, within)
 
     def measured(batch: Ints) -> list[Any]:
         return [measure(counts) for counts in count(batch)]
@@ -65,6 +93,12 @@ def to_beat(null: Floats) -> Any:
     return np.sort(null, axis=0)[-max(1, (1 + len(null)) // 20)]
 
 
-def p_in_words(p: float, permutations: int) -> str:
+def p_in_words(p: float, permutations: int, alpha: float) -> str:
     least = f", the least possible with {permutations:,} permutations"
-    return f"{p:.3g}" + (least if p == 1 / (1 + permutations) else "")
+    side = "at or below" if p <= alpha else "above"
+    return f"{p:.3g}{least * (p == 1 / (1 + permutations))}; {side} the level {alpha:g}"
+
+
+def unreachable(alpha: float, permutations: int) -> dict[str, str]:
+    words = "with so few permutations, no data could reach this level"
+    return {"beware": words} if alpha < 1 / (1 + permutations) else {}

@@ -1,13 +1,14 @@
 """What `check_iid` and `find_change_point` share: their checks, and the graph that they work on."""
 
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from .._core import limits
 from .._core.arrays import Ints
-from .._core.inputs import Points, one_of, whole
-from .._core.notices import warn
+from .._core.inputs import Points, as_points, as_row_labels, one_of, positive, whole
+from .._core.scaling import standardised
 from .graph import METRICS, as_k, as_metric, build, coordinates
 from .randomness import as_seed
 from .supplied import as_edges
@@ -16,49 +17,57 @@ PERMUTATIONS = 1_000_000
 GAPS = 100_000_000_000  # rows × k × permutations
 SUPPLIED = "supplied"  # the metric of a caller's own graph is not known
 
-# A column of IID values goes up about as often as down. Ten steps one way have chance 2/11!.
-ONE_WAY, FEWEST_STEPS = 0.95, 10
 
+class Request:
+    """Checked settings, and the graph at any k."""
 
-class Request(NamedTuple):
-    neighbours: Ints
-    metric: str
-    permutations: int
-    seed: int | None
+    def __init__(
+        self,
+        x: Any,
+        neighbours: Any,
+        metric: Any,
+        permutations: Any,
+        seed: Any,
+        scale: bool = False,
+    ) -> None:
+        """With `scale`, "auto" is Euclidean distance on standardised columns."""
+        self.auto, self.seed = one_of(metric, "metric", METRICS) == "auto", as_seed(seed)
+        why = "999 is enough for p-values down to 0.001."
+        self.permutations = whole(permutations, "permutations", 1, PERMUTATIONS, why)
+        self.points = points = None if x is None else as_points(x, "x")
+        edges = None if neighbours is None else as_edges(neighbours, self.seed)
+        sizes = ([len(points.values)] if points else []) + ([edges.n] if edges else [])
+        if not sizes:
+            raise ValueError("Pass the data as x, or their graph as neighbours.")
+        if sizes[0] != sizes[-1]:
+            raise ValueError(f"x has {sizes[0]:,} rows but neighbours has {sizes[-1]:,}.")
+        self.n, self.index = sizes[0], points.index if points else None
+        self._edges = edges if self.auto or not points else None
+        self._scale = scale and self.auto
+        self.metric = SUPPLIED
+        self._own_metric = "euclidean" if self._scale or not points else as_metric(metric, points)
 
-
-def as_request(
-    points: Points | None, neighbours: Any, k: Any, metric: Any, permutations: Any, seed: Any
-) -> Request:
-    one_of(metric, "metric", METRICS)
-    seed = as_seed(seed)
-    why = "999 is enough for p-values down to 0.001."
-    permutations = whole(permutations, "permutations", 1, PERMUTATIONS, why)
-    edges = None if neighbours is None else as_edges(neighbours, seed)
-    sizes = [len(points.values)] if points else []
-    sizes += [edges.n] if edges else []
-    if not sizes:
-        raise ValueError("Pass the data as x, or their graph as neighbours.")
-    if (n := sizes[0]) != sizes[-1]:
-        raise ValueError(f"x has {n:,} rows but neighbours has {sizes[-1]:,}.")
-    k = as_k(k, n)
-    limits.require(n * k * permutations, GAPS, "gaps", "Use fewer permutations or a smaller k.")
-
-    if points:
-        refuse_identical_rows(points, as_metric(metric, points))
-        warn_of_counters(points)
-    if edges and not (points and metric != "auto"):
-        degrees = edges.degrees()
-        if degrees.min() >= k:
-            return Request(edges.nearest(k), SUPPLIED, permutations, seed)
-        if not points:
-            raise ValueError(
-                f"Row {degrees.argmin()} of neighbours lists {degrees.min()} other rows, but "
-                f"k = {k}. Lower k, or pass x so that the graph can be rebuilt."
-            )
-    assert points
-    metric = as_metric(metric, points)
-    return Request(build(points, k, metric, seed), metric, permutations, seed)
+    def graph(self, k: Any) -> Ints:
+        """The caller's own if it has k neighbours a row, and otherwise one built from the rows."""
+        k, points = as_k(k, self.n), self.points
+        instead = "Use fewer permutations or a smaller k."
+        limits.require(self.n * k * self.permutations, GAPS, "gaps", instead)
+        if points:
+            refuse_identical_rows(points, self._own_metric)
+        if self._edges:
+            degrees = self._edges.degrees()
+            if degrees.min() >= k:
+                return self._edges.nearest(k)
+            if not points:
+                raise ValueError(
+                    f"Row {degrees.argmin()} of neighbours lists {degrees.min()} other rows, but "
+                    f"k = {k} are needed. Pass a fuller graph, or x so that it can be rebuilt."
+                )
+        assert points
+        self.metric, self._edges = self._own_metric, None
+        if self._scale:
+            points = replace(points, values=standardised(points.values, points.values))
+        return build(points, k, self.metric, self.seed)
 
 
 def refuse_identical_rows(points: Points, metric: str) -> None:
@@ -75,14 +84,16 @@ def refuse_identical_rows(points: Points, metric: str) -> None:
         )
 
 
-def warn_of_counters(points: Points) -> None:
-    x = points.values
-    up, down = (x[1:] > x[:-1]).sum(axis=0), (x[1:] < x[:-1]).sum(axis=0)
-    one_way = np.maximum(up, down) >= np.maximum(ONE_WAY * (up + down), FEWEST_STEPS)
-    if names := [points.names[j] if points.names else j for j in np.flatnonzero(one_way).tolist()]:
-        listed = ", ".join(map(repr, names[:5])) + (", …" if len(names) > 5 else "")
-        warn(
-            f"The values in column{'s' * (len(names) > 1)} {listed} of x run one way down the "
-            "file, as a row number or a time does. That alone can make the test reject. Drop "
-            "such columns to test the others."
-        )
+def as_alpha(alpha: Any) -> float:
+    if (alpha := positive(alpha, "alpha")) >= 1:
+        raise ValueError(f"alpha must be between 0 and 1, such as 0.05, not {alpha:g}.")
+    return alpha
+
+
+def as_within(within: Any, x: Any, n: int) -> Ints:
+    labels = as_row_labels(within, "within", x, "x", n)
+    if len(labels.labels) == n:
+        raise ValueError("Every row has its own label in within, so no row can be moved.")
+    instead = "Pass one class label per row."
+    limits.require(len(labels.labels), limits.CLASSES, "labels in within", instead)
+    return labels.codes

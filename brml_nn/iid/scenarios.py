@@ -67,6 +67,7 @@ class Scenario(NamedTuple):
     change: Callable[[Floats, float, Generator], Floats]
     strength: float
     strongest: float = limits.LARGEST
+    weakest: float = 0
 
 
 SCENARIOS = {
@@ -74,7 +75,7 @@ SCENARIOS = {
     "drift": Scenario(_drift, 1),
     "mean step": Scenario(_mean_step, 0.5),
     "variance step": Scenario(_variance_step, 1),
-    "autoregression": Scenario(_autoregression, 0.5, strongest=1),
+    "autoregression": Scenario(_autoregression, 0.5, strongest=1, weakest=-1),
     "sorted classes": Scenario(_sorted_classes, 1),
     "block": Scenario(_block, 2),
     "near-repeats": Scenario(_near_repeats, 0.03, strongest=1),
@@ -96,18 +97,20 @@ def scenario(
     - "drift": how far the mean moves from the first row to the last (default 1).
     - "mean step": the jump in the mean halfway (0.5).
     - "variance step": the rise in the standard deviation halfway (1).
-    - "autoregression": the correlation between a row and the next (0.5).
+    - "autoregression": the correlation between a row and the next, which may be negative (0.5).
     - "sorted classes": the step between the means of three classes, listed in turn (1).
     - "block": the shift of n // 25 consecutive rows, which start at row 3n // 5 (2).
     - "near-repeats": the share of rows that nearly repeat the row before (0.03).
     - "tied": a drift (0), after which each value is cut to 0 or 1.
     """
-    change, default, strongest = SCENARIOS[one_of(name, "name", SCENARIOS)]
+    change, default, strongest, weakest = SCENARIOS[one_of(name, "name", SCENARIOS)]
     n, columns = whole(n, "n", 2, limits.EDGES), whole(columns, "columns", 1, limits.EDGES)
     limits.require(n * columns, limits.CELLS, "numbers", "Use fewer rows or columns.")
     strength = default if strength is None else strength
-    if not (isinstance(strength, Real) and 0 <= float(strength) <= strongest):
-        raise ValueError(f"strength must be from 0 to {strongest:g}, not {strength!r:.60}.")
+    if not (isinstance(strength, Real) and weakest <= float(strength) <= strongest):
+        raise ValueError(
+            f"strength must be from {weakest:g} to {strongest:g}, not {strength!r:.60}."
+        )
     rng = np.random.default_rng(as_seed(seed))
     return change(rng.standard_normal((n, columns)), float(strength), rng)
 

@@ -41,8 +41,8 @@ def row_dots(ax: Axes, n: int) -> Line2D:
 class CDFs:
     """The foreground over the background, with a bar where they are furthest apart."""
 
-    def __init__(self, ax: Axes, n: int) -> None:
-        self._background = all_pairs_cdf(n)
+    def __init__(self, ax: Axes, n: int, background: Floats | None = None) -> None:
+        self._background = all_pairs_cdf(n) if background is None else background
         self._d = d = np.unique(np.linspace(0, n - 1, DRAWN_GAPS).round().astype(np.int64))
         steps = "steps-post"
         (self._curve,) = ax.plot([], [], color=RED, lw=2, drawstyle=steps, label="foreground F")

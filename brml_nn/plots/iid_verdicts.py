@@ -2,12 +2,14 @@
 
 import numpy as np
 
+from .._core.inputs import row_name
 from ..iid import ChangePoint, IIDResult
 from ..iid.check import STATISTICS
 from ..iid.permutations import to_beat
 from ..iid.statistics import gap_counts
 from .gap_panels import CDFs, Null, few_ticks, row_dots
-from .style import GREY, INK, RED, Picture, figure, label, legend_below
+from .omnibus_grid import OmnibusGrid
+from .style import GREY, INK, RED, Picture, figure, label, legend_below, literal
 
 
 def iid(result: IIDResult) -> Picture:
@@ -15,9 +17,16 @@ def iid(result: IIDResult) -> Picture:
     if not isinstance(result, IIDResult):
         raise TypeError(f"Pass what check_iid returns, not a {type(result).__name__}.")
     n = len(result.scores)
-    picture = figure("", columns=3)
-    curves, null, scores = picture.axes
-    where = CDFs(curves, n).show(gap_counts(result.neighbours, np.arange(n)))
+    picture = figure("", columns=3, width_ratios=[1.3 if result.omnibus else 1, 1, 1])
+    first, null, scores = picture.axes
+    if result.omnibus:
+        OmnibusGrid(first, result.omnibus)
+        heading = "Every k and gap"
+        shown = f"The deviation at each k and gap, which is largest {result.omnibus}"
+    else:
+        counts = gap_counts(result.neighbours, np.arange(n))
+        heading = f"Gaps to {result.k} neighbours"
+        shown = f"The CDFs of the gaps; {CDFs(first, n, result.background).show(counts)}"
     Null(null, result.statistic, result.null, STATISTICS[result.statistic_name])
 
     row_dots(scores, n).set_ydata(result.scores)
@@ -26,13 +35,13 @@ def iid(result: IIDResult) -> Picture:
         scores.plot(row, result.scores[row], "o", mfc="none", color=INK, ms=9)
 
     verdict = f"p = {result.p_value:.3g}: {'not IID' if result.rejected else 'no evidence'}"
-    label(curves, curves.get_xlabel(), curves.get_ylabel(), f"Gaps to {result.k} neighbours")
+    label(first, first.get_xlabel(), first.get_ylabel(), heading)
     label(null, null.get_xlabel(), null.get_ylabel(), verdict)
-    label(scores, "row", "score", "Row scores" if row is None else f"Lowest: row {row}")
+    lowest = "Row scores" if row is None else f"Lowest: {row_name(row, result._index)}"
+    label(scores, "row", "score", literal(lowest).replace(" (", "\n("))
     legend_below(picture)
     picture.description = (
-        f"The CDFs of the gaps; {where}. The statistic among random orders; {verdict}. "
-        f"The scores of the {n:,} rows."
+        f"{shown}. The statistic among random orders; {verdict}. The scores of the {n:,} rows."
     )
     return picture
 
@@ -41,18 +50,21 @@ def change_point(result: ChangePoint) -> Picture:
     """The deficit of edges across each cut, against the most that random orders reach."""
     if not isinstance(result, ChangePoint):
         raise TypeError(f"Pass what find_change_point returns, not a {type(result).__name__}.")
-    top = result.curve[result.row]
+    top, row = result.curve[result.row], row_name(result.row, result._index)
+    verdict = "" if result.rejected else " That is no evidence of a change."
     picture = figure(
-        f"The deficit of edges at each cut. It peaks at {top:.1f} just before row {result.row}.",
+        f"The deficit of edges at each cut. It peaks at {top:.1f} just before {row}.{verdict}",
         height=2.9,
     )
     (ax,) = picture.axes
     ax.plot(result.curve, color=RED, label="the file's order")
     chance = "95% of random orders peak below this"
     ax.axhline(to_beat(result.null), color=GREY, ls="--", label=chance)
-    ax.plot(result.row, top, "o", mfc="none", color=INK, ms=9, label=f"row {result.row}")
+    if result.rejected:
+        name = literal(row) + ", or further out" * result.at_edge
+        ax.plot(result.row, top, "o", mfc="none", color=INK, ms=9, label=name)
     ax.set_xlim(0, len(result.curve))
     few_ticks(ax)
-    label(ax, "first row after the cut", "deficit, in standard deviations")
+    label(ax, "first row after the cut", "deficit, in standard deviations", verdict.strip())
     legend_below(picture)
     return picture

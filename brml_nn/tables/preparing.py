@@ -10,6 +10,7 @@ import numpy as np
 
 from .._core.inputs import as_classes, as_points, as_queries, whole
 from .._core.reports import Report
+from .._core.scaling import standardised
 from .numbers import MISSING, is_number
 
 if TYPE_CHECKING:
@@ -129,11 +130,7 @@ def standardise(x: Any, *, like: Any = None) -> "pd.DataFrame":
     import pandas as pd
 
     train = as_points(x if like is None else like, "x" if like is None else "like")
-    size = np.abs(train.values).max(axis=0)
-    varies = np.ptp(train.values, axis=0) > 1e-15 * size  # by more than rounding
-    # In units of the column's size, so that tiny values can be squared.
-    spread = np.where(varies, size * (train.values / np.where(varies, size, 1)).std(axis=0), 1)
-    scaled = (as_queries(x, "x", train) - train.values.mean(axis=0)) / spread
+    scaled = standardised(as_queries(x, "x", train), train.values)
     rows = x.index if hasattr(x, "iloc") and len(x) == len(scaled) else None
     return pd.DataFrame(scaled, index=rows, columns=train.names)
 

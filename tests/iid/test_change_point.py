@@ -1,10 +1,13 @@
 from itertools import permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import brml_nn as nn
+from brml_nn import plots
 from brml_nn.iid import scenario
+from brml_nn.iid.permutations import block_orderings
 
 
 def crossing(graph, position):
@@ -31,8 +34,10 @@ def test_the_row_is_the_first_after_the_change_and_the_ends_are_omitted():
     assert (found.row, found.p_value) == (70, 0.001)
     assert np.flatnonzero(np.isfinite(found.curve)).tolist() == list(range(11, 190))
     assert "before row 70 of 200" in repr(found)
+    assert (found.rejected, found.at_edge, found.metric) == (True, False, "euclidean")
 
 
+@pytest.mark.slow
 def test_the_seam_in_mnist():
     x, _ = nn.load_mnist()
     found = nn.find_change_point(x, metric="euclidean", permutations=99)
@@ -40,3 +45,64 @@ def test_the_seam_in_mnist():
     assert found.p_value == 0.01
     assert not nn.check_iid(x[:5000], permutations=199).rejected
     assert nn.check_iid(x[5000:], metric="euclidean", permutations=199).rejected
+
+
+def test_without_a_change_no_row_is_named():
+    found = nn.find_change_point(np.random.default_rng(0).normal(size=200))
+    assert repr(found).startswith("No evidence of a change")
+    assert str(found.row) not in repr(found)
+    assert "no evidence" in plots.change_point(found).description
+
+
+@pytest.mark.parametrize("rows", [slice(970, None), slice(30)])
+def test_a_change_beyond_the_cuts_tried_is_said_to_be(rows):
+    x = np.random.default_rng(0).normal(size=1000)
+    x[rows] += 10
+    found = nn.find_change_point(x, permutations=99)
+    assert found.at_edge
+    assert "may lie further out" in repr(found)
+
+
+def test_blocks_keep_runs_of_rows_together_and_set_the_curves_scale():
+    orders = np.array(list(block_orderings(23, 300, 0, 5)))
+    assert (np.sort(orders) == np.arange(23)).all()
+    broken = (orders - np.roll(orders, 1, axis=1)) % 23 != 1
+    assert broken.sum(axis=1).max() == 5
+    assert broken.any(axis=0).all()
+    graph = nn.neighbour_graph(scenario("drift", n=23), 2)
+    counts = np.array([crossing(graph, position) for position in orders])
+    deficits = ((counts.mean(axis=0) - counts) / counts.std(axis=0))[:, 1:-1]
+    found = nn.find_change_point(neighbours=graph, k=2, block=5, permutations=300)
+    np.testing.assert_allclose(found.curve[2:-1], deficits[0])
+    np.testing.assert_allclose(found.null, deficits[1:].max(axis=1))
+    with pytest.raises(ValueError, match="from 1 to 5, not 6"):
+        nn.find_change_point(neighbours=graph, k=2, block=6)
+
+
+@pytest.mark.slow
+def test_blocks_tell_a_change_from_memory():
+    def found(name, strength, block):
+        files = (scenario(name, strength, n=600, seed=seed) for seed in range(20))
+        return [nn.find_change_point(x, block=block, permutations=39) for x in files]
+
+    fooled = [each for each in found("autoregression", 0.8, 1) if each.rejected]
+    assert len(fooled) >= 15
+    assert "memory" in repr(fooled[0])
+    assert "block=" in repr(fooled[0])
+    assert sum(each.rejected for each in found("autoregression", 0.8, 25)) <= 4
+    assert all(e.rejected and "memory" not in repr(e) for e in found("mean step", 1, 25))
+
+
+def test_a_printed_row_gives_its_index_label_too():
+    table = pd.DataFrame(scenario("iid", n=200)).drop(range(40, 70))
+    table.loc[120:] += 20
+    found, test = nn.find_change_point(table, permutations=99), nn.check_iid(table, permutations=99)
+    assert found.row == 90
+    assert "row 90 (index 120) of 170" in repr(found)
+    assert "row 90 (index 120)" in plots.change_point(found).description
+    assert list(test.to_frame().index_label) == list(table.index)
+    late = nn.check_iid(table.set_axis(table.index + 1000), permutations=99)
+    assert f"(index {1000 + table.index[late.flagged_row]})" in repr(late)
+    table.loc[120, 1] = np.nan
+    with pytest.raises(ValueError, match=r"row 90 \(index 120\)"):
+        nn.check_iid(table)

@@ -68,10 +68,21 @@ def test_when_a_graph_is_rebuilt():
         np.arange(60)[::-1],
         np.arange(60) // 3,
         np.arange(60) % 30,
+        2020 + np.arange(60) // 12,
+        np.arange(60) < 25,
         1.7e9 + np.random.default_rng(0).exponential(size=60).cumsum(),
         1_700_000_000_000_000_000 + np.arange(60),
     ],
-    ids=["row number", "newest first", "day", "two files joined", "seconds", "nanoseconds"],
+    ids=[
+        "row number",
+        "newest first",
+        "day",
+        "two files joined",
+        "year",
+        "flag",
+        "seconds",
+        "nanoseconds",
+    ],
 )
 @pytest.mark.parametrize("function", [nn.check_iid, nn.find_change_point])
 def test_a_row_number_or_time_is_named(function, column):
@@ -87,7 +98,7 @@ def test_a_column_of_dates_is_named():
 
 def test_ordinary_columns_raise_no_warning(recwarn):
     rng = np.random.default_rng(0)
-    walk, label, constant = rng.normal(size=500).cumsum(), np.arange(500) // 50, np.ones(500)
+    walk, label, constant = rng.normal(size=500).cumsum(), np.arange(500) > 497, np.ones(500)
     check(np.column_stack([scenario("drift", 5), walk, label, constant, rng.random(500) < 0.01]))
     check(rng.normal(size=(12, 5000)))
     assert not recwarn
@@ -131,7 +142,7 @@ def test_ordinary_columns_raise_no_warning(recwarn):
         (lambda: nn.ks_statistic([1, 2], [0, 0]), "histogram_b is 0"),
         (lambda: nn.ks_statistic(X, X), "flat list"),
         (lambda: scenario("wave"), "one of"),
-        (lambda: scenario("autoregression", 2), "from 0 to 1"),
+        (lambda: scenario("autoregression", 2), "from -1 to 1"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(call, words):

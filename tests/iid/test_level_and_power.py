@@ -33,18 +33,21 @@ def test_the_p_value_agrees_with_all_orderings(n):
     assert sampled == pytest.approx(exact, abs=4 * np.sqrt(exact * (1 - exact) / 9999) + 1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", IID)
 @pytest.mark.parametrize(("n", "fresh_seeds"), [(20, True), (50, False)])
 def test_false_alarms_stay_within_the_level(kind, n, fresh_seeds):
     rng, alarms = np.random.default_rng(n), []
     for trial in range(200):
         x, settings = IID[kind](rng, n), {"permutations": 39, "seed": trial * fresh_seeds}
-        tests = [nn.check_iid(x, statistic=name, **settings) for name in ("ks", "multiscale")]
+        names = ("ks", "multiscale", "omnibus")
+        tests = [nn.check_iid(x, statistic=name, **settings) for name in names]
         alarms.append([t.p_value <= 0.05 for t in [*tests, nn.find_change_point(x, **settings)]])
     for count in np.sum(alarms, axis=0):
         assert binomtest(count, 200, 0.05, "greater").pvalue > 0.002
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "statistic", "least"),
     [
@@ -56,6 +59,7 @@ def test_false_alarms_stay_within_the_level(kind, n, fresh_seeds):
         ("autoregression", "multiscale", 0.9),
         ("near-repeats", "multiscale", 0.9),
         ("block", "multiscale", 0.75),
+        ("block", "omnibus", 0.75),
     ],
 )
 def test_power(name, statistic, least):

@@ -3,8 +3,8 @@
 Results may share memory with the caller's arrays, so nothing downstream writes to them.
 """
 
-from .labels import Classes, as_classes, as_labelled, require_same_order
-from .points import Points, as_points, as_queries
+from .labels import Classes, as_classes, as_labelled, as_row_labels, require_same_order
+from .points import Points, as_points, as_queries, row_name
 from .settings import as_grid, as_priors, one_of, positive, whole
 
 __all__ = [
@@ -16,8 +16,10 @@ __all__ = [
     "as_points",
     "as_priors",
     "as_queries",
+    "as_row_labels",
     "one_of",
     "positive",
     "require_same_order",
+    "row_name",
     "whole",
 ]

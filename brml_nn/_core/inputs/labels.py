@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import limits
 from ..arrays import Ints, Labels
-from .points import Points, as_points, is_missing
+from .points import Points, as_points, has_keys, index_of, is_missing, row_name
 
 PLAIN = (bool, int, float, str, bytes, list, np.ndarray)
 
@@ -41,23 +41,41 @@ def as_labelled(xtrain: Any, trainlabels: Any) -> tuple[Points, Classes]:
 
 
 def require_same_order(a: Any, b: Any, first: str, second: str) -> None:
-    """Rows are paired by position, which is a mistake if two indexes say otherwise."""
-    both = hasattr(a, "iloc") and hasattr(b, "iloc")
-    if both and not a.index.equals(b.index) and set(a.index) == set(b.index):
+    """Rows are paired by position, which is a mistake if two indexes say otherwise.
+
+    A plain 0, 1, … says nothing, unless the other index is the same numbers in another order.
+    """
+    if index_of(a) is None or index_of(b) is None or a.index.equals(b.index):
+        return
+    reordered = set(a.index) == set(b.index)
+    if reordered or (has_keys(a) and has_keys(b)):
         raise ValueError(
-            f"{first} and {second} hold the same index in different orders. Match them with "
-            f"{second}.loc[{first}.index], or pass {second}.to_numpy() to pair by position."
+            f"{first} and {second} hold "
+            + ("the same index in different orders" if reordered else "different indexes")
+            + f". Match them with {second}.loc[{first}.index], or pass {second}.to_numpy() to "
+            "pair by position."
         )
 
 
-def as_classes(y: Any, name: str) -> Classes:
+def as_row_labels(y: Any, name: str, x: Any, x_name: str, n: int) -> Classes:
+    """One label for each of the n rows of `x`, such as its group."""
+    labels = as_classes(y, name, limits.CELLS)
+    if len(labels.codes) != n:
+        raise ValueError(f"There are {n:,} rows but {name} has {len(labels.codes):,} values.")
+    require_same_order(x, y, x_name, name)
+    return labels
+
+
+def as_classes(y: Any, name: str, most: int | None = None) -> Classes:
     labels = _flat(y, name)
     if labels.dtype.kind not in "biuUS":
         for row, label in enumerate(labels):
             if not isinstance(label, Hashable):
-                raise ValueError(f"{name} has {label!r:.40} at row {row}, which cannot be a label.")
+                where = row_name(row, index_of(y))
+                raise ValueError(f"{name} has {label!r:.40} at {where}, which cannot be a label.")
             if is_missing(label):
-                raise ValueError(f"{name} has a missing label, first at row {row}.")
+                where = row_name(row, index_of(y))
+                raise ValueError(f"{name} has a missing label, first at {where}.")
     if labels.dtype == object:
         distinct = _sorted(list(dict.fromkeys(labels)))
         code = {label: c for c, label in enumerate(distinct)}
@@ -66,7 +84,7 @@ def as_classes(y: Any, name: str) -> Classes:
     else:
         names, codes = np.unique(labels, return_inverse=True)
     instead = f"{name} looks like a measurement or an ID: pass one class label per row."
-    limits.require(len(names), limits.CLASSES, "classes", instead)
+    limits.require(len(names), most or limits.CLASSES, "classes", instead)
     codes = codes.astype(np.int64)
     return Classes(names, codes, np.bincount(codes).astype(np.int64))
 

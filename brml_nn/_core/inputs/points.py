@@ -27,12 +27,23 @@ class Points:
     values: Floats
     names: list[Any] | None
     origin: list[int]
+    index: Any = None  # a pandas table's row labels
+
+
+def index_of(x: Any) -> Any:
+    return x.index if hasattr(x, "iloc") else None
+
+
+def row_name(row: int, index: Any) -> str:
+    """Rows are positions. A reader of a DataFrame sees its index, so add that if it differs."""
+    label = str(row if index is None else index[row])
+    return f"row {row}" + f" (index {label:.60})" * (label != str(row))
 
 
 def as_points(x: Any, name: str) -> Points:
     """One row per point. A flat list is one column."""
     table, names = _table(x, name)
-    return _numbers(table[:, None] if table.ndim == 1 else table, name, names, None)
+    return _numbers(table[:, None] if table.ndim == 1 else table, name, names, None, index_of(x))
 
 
 def as_queries(x: Any, name: str, train: Points) -> Floats:
@@ -42,6 +53,7 @@ def as_queries(x: Any, name: str, train: Points) -> Floats:
     """
     n, d = train.values.shape
     table, names = _table(x, name)
+    index = index_of(x) if table.ndim == 2 or d == 1 else None
     if table.ndim == 1:
         table = table[:, None] if d == 1 else table[None, :]
         if d > 1 and hasattr(x, "iloc") and (has_keys(x) or set(x.index) == set(train.names or [])):
@@ -54,7 +66,7 @@ def as_queries(x: Any, name: str, train: Points) -> Floats:
             f"{name} has {table.shape[1]} columns but the training rows have {d}. "
             + ("The data look transposed: rows must be points, so try .T" if transposed else "")
         )
-    return _numbers(table, name, names, train.origin).values
+    return _numbers(table, name, names, train.origin, index).values
 
 
 def has_keys(series: Any) -> bool:
@@ -106,7 +118,7 @@ def _table(x: Any, name: str) -> tuple[np.ndarray, list[Any] | None]:
 
 
 def _numbers(
-    table: np.ndarray, name: str, names: list[Any] | None, origin: list[int] | None
+    table: np.ndarray, name: str, names: list[Any] | None, origin: list[int] | None, index: Any
 ) -> Points:
     def column(j: int) -> str:
         return f"column {names[j] if names else int(j)!r} of {name}"
@@ -117,7 +129,7 @@ def _numbers(
     if kind in "biuf" and not wide and not any(origin or []):
         values, origin = np.ascontiguousarray(table, dtype=np.float64), [0] * d
     else:
-        cells = [_cells(table[:, j], column(j)) for j in range(d)]
+        cells = [_cells(table[:, j], column(j), index) for j in range(d)]
         origin = origin or [_origin(entries) for entries in cells]
         values = np.empty(table.shape)
         for j, entries in enumerate(cells):
@@ -128,11 +140,11 @@ def _numbers(
         i, j = np.argwhere(~(np.abs(values) <= limits.LARGEST))[0]
         if np.isnan(values[i, j]):
             raise ValueError(
-                f"There is a missing value (NaN) in {column(j)}, first at row {i}. "
+                f"There is a missing value (NaN) in {column(j)}, first at {row_name(i, index)}. "
                 "Drop those rows or fill them in."
             )
         raise ValueError(
-            f"There is the value {values[i, j]} in {column(j)}, at row {i}. "
+            f"There is the value {values[i, j]} in {column(j)}, at {row_name(i, index)}. "
             f"Values must be finite and at most {limits.LARGEST:g} in size."
         )
     if is_training and 0 < largest < limits.SMALLEST:
@@ -140,7 +152,7 @@ def _numbers(
             f"The values in {name} are too small to square: the largest is {largest:g}. "
             f"Multiply them up to at least {limits.SMALLEST:g}."
         )
-    return Points(values, names, origin)
+    return Points(values, names, origin, index)
 
 
 def _origin(entries: list[Any]) -> int:
@@ -148,7 +160,7 @@ def _origin(entries: list[Any]) -> int:
     return first if isinstance(first, int) and abs(first) > EXACT_INTEGERS // 2 else 0
 
 
-def _cells(cells: np.ndarray, column: str) -> list[Any]:
+def _cells(cells: np.ndarray, column: str, index: Any) -> list[Any]:
     """Python numbers, whose integers neither overflow nor round."""
     numbers = [_number(cell) for cell in cells]
     if None in numbers:
@@ -157,7 +169,7 @@ def _cells(cells: np.ndarray, column: str) -> list[Any]:
         row = next((i for i, v in enumerate(numbers) if v is None and _has_letters(cells[i])), row)
         what = "text" if isinstance(cells[row], str | bytes) else "a value that is no real number"
         raise ValueError(
-            f"There is {what} in {column}, first at row {row}: {cells[row]!r:.60}. "
+            f"There is {what} in {column}, first at {row_name(row, index)}: {cells[row]!r:.60}. "
             "Drop the column or convert it to numbers."
         )
     if isinstance(cells[0], np.datetime64) or hasattr(cells[0], "isoformat"):
