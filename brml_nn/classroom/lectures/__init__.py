@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import nbformat
 from traitlets.config import Config
@@ -18,12 +19,24 @@ Deck(LECTURES[{number}]).widget"""
 # Voilà's page links to icon styles on the web. The lectures use no icons, and a lecture hall's
 # network could leave the page waiting for them, so the browser is told not to ask.
 POLICY = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'"
+
+
+def _set_xsrf_cookie(request: Any, **_: Any) -> None:
+    """Voilà never sets it, and without it refuses a closing page's request to stop its kernel."""
+    request.xsrf_token  # noqa: B018
+
+
 SETTINGS = {
     "Voila": {
         "ip": "127.0.0.1",
         "tornado_settings": {"headers": {"Content-Security-Policy": POLICY}},
     },
-    "VoilaConfiguration": {"extension_denylist": ["@jupyter/nbgrader", "jupyterlab-jupytext"]},
+    "VoilaConfiguration": {
+        "extension_denylist": ["@jupyter/nbgrader", "jupyterlab-jupytext"],
+        "prelaunch_hook": _set_xsrf_cookie,
+    },
+    # A page that is closed while it loads makes no such request. Open pages are never culled.
+    "MappingKernelManager": {"cull_idle_timeout": 120, "cull_interval": 30},
 }
 
 

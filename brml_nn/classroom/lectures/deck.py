@@ -1,79 +1,58 @@
-"""One screen at a time, with buttons to move between them."""
+"""A lecture as a widget. The browser changes screens by itself; the kernel draws and saves."""
 
 from base64 import b64encode
-from collections.abc import Callable, Sequence
-from html import escape
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+import anywidget
 import ipywidgets as widgets
+import traitlets
 
 from .screens import Screen
 
-# A wide, low figure fills the room between the equation and the question, so its type is large.
-HEIGHT, DPI = 2.9, 190
 FORMATS = {"png": "image/png", "svg": "image/svg+xml", "pdf": "application/pdf"}
 
 
-def _button(words: str, action: Callable[[], Any]) -> widgets.Button:
-    button = widgets.Button(description=words)
-    button.on_click(lambda _: action())
-    return button
+def _read(*names: str) -> str:
+    return "\n".join(Path(__file__).with_name(name).read_text(encoding="utf-8") for name in names)
+
+
+class _Frame(anywidget.AnyWidget):
+    _esm = _read("deck.js", "live.js")
+    _css = _read("deck.css", "live.css")
+    screens: traitlets.List[dict[str, str]] = traitlets.List().tag(sync=True)
 
 
 class Deck:
     def __init__(self, screens: Sequence[Screen]) -> None:
-        self.screens = screens
+        self.screens, self.place = screens, 0
         # All are made now, so that no screen keeps the room waiting.
-        self.explorers = [screen.explorer().set(**screen.start) for screen in screens]
+        self.explorers = [screen.open() for screen in screens]
         self._links = widgets.HTML().add_class("links")
         for explorer in self.explorers:
-            explorer.resize(HEIGHT, DPI)
             for control in explorer.controls.values():
                 control.observe(self._withdraw_links, "value")
-
-        self._title = widgets.HTML().add_class("title")
-        self._equation = widgets.HTMLMath().add_class("equation")
-        self._stage = widgets.Box().add_class("stage")
-        self._question = widgets.HTML().add_class("question")
-        self._previous = _button("Previous", lambda: self.go(self.place - 1))
-        self._next = _button("Next", lambda: self.go(self.place + 1))
-        self._reveal = _button("Answer", self.reveal)
-        tools = [_button("Save", self.offer_links), _button("Reset", self.reset)]
-        style = Path(__file__).with_name("deck.css").read_text(encoding="utf-8")
-        self.widget = widgets.VBox(
-            [
-                widgets.HTML(f"<style>{style}</style>").add_class("style"),
-                widgets.HBox([self._title, self._links, *tools, self._previous, self._next]),
-                self._equation,
-                self._stage,
-                widgets.HBox([self._question, self._reveal]).add_class("ask"),
-            ]
-        ).add_class("brml-deck")
-        self.go(0)
+        self._frame = _Frame(screens=[screen.words() for screen in screens]).add_class("frame")
+        self._frame.on_msg(self._hear)
+        equations = widgets.Box([widgets.HTMLMath(screen.formula()) for screen in screens])
+        stage = widgets.Box([explorer.widget for explorer in self.explorers])
+        parts = [self._frame, equations.add_class("equations"), stage.add_class("stage")]
+        self.widget = widgets.Box([*parts, self._links]).add_class("brml-deck")
 
     def go(self, place: int) -> None:
-        if not 0 <= place < len(self.screens):  # a fast double click can outrun `disabled`
-            return
-        self.place, screen = place, self.screens[place]
-        self._title.value = f"<small>{place + 1}/{len(self.screens)}</small> {escape(screen.title)}"
-        self._equation.value = rf"\(\displaystyle {escape(screen.equation)}\)"
-        self._stage.children = [self.explorers[place].widget]
-        self._question.value = f"<b>{escape(screen.question)}</b>"
-        self._previous.disabled, self._next.disabled = place == 0, place == len(self.screens) - 1
-        self._reveal.disabled = False
-        self._withdraw_links()
+        if 0 <= place < len(self.screens):
+            self.place = place
+            self._frame.send({"go": place})
 
     def reveal(self) -> None:
-        screen = self.screens[self.place]
-        self._question.value = f"<b>{escape(screen.question)}</b><br>{escape(screen.answer)}"
-        self._reveal.disabled = True
+        self._frame.send({"answer": True})
 
     def reset(self) -> None:
         """Put this screen's sliders back, and hide its answer."""
-        self.explorers[self.place].reset().set(**self.screens[self.place].start)
-        self.go(self.place)
+        self._frame.send({"answer": False})
+        self._put_back()
 
     def offer_links(self) -> None:
         links = []
@@ -83,6 +62,20 @@ class Deck:
             name = f"{self.screens[self.place].explorer.__name__}.{suffix}"
             links.append(f'<a download="{name}" href="{address}">{suffix.upper()}</a>')
         self._links.value = " ".join(links)
+
+    def _hear(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        if "place" in message:
+            self.place = message["place"]
+            self._withdraw_links()
+        elif message["ask"] == "reset":
+            self._put_back()
+        elif message["ask"] == "save":
+            self.offer_links()
+        else:
+            self._frame.send({})  # a sign of life
+
+    def _put_back(self) -> None:
+        self.explorers[self.place].reset().set(**self.screens[self.place].start)
 
     def _withdraw_links(self, _: object = None) -> None:
         """They hold the frame as it was when Save was clicked."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from html import escape
 from typing import Any
 
 from ... import explore
 from ...explore.frame import Explorer
+
+HEIGHT, DPI = 2.9, 190
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,19 @@ class Screen:
     question: str
     answer: str
     start: dict[str, Any] = field(default_factory=dict)  # where it differs from the lesson
+
+    def open(self) -> Explorer:
+        """Its explorer, wide and low to fill the room between the equation and the question."""
+        explorer = self.explorer().set(**self.start)
+        explorer.resize(HEIGHT, DPI)
+        return explorer
+
+    def words(self) -> dict[str, str]:
+        return {"title": self.title, "question": self.question, "answer": self.answer}
+
+    def formula(self) -> str:
+        """The equation as HTML for MathJax."""
+        return rf"\(\displaystyle {escape(self.equation)}\)"
 
 
 MIXTURE = [
@@ -122,7 +138,8 @@ ORDER = [
         r"\text{reject IID at level } \alpha \text{ when } p \le \alpha",
         explore.iid_test,
         "May we try every k, and report the smallest p?",
-        "No. Each try is another chance of a false alarm. Fix k before looking.",
+        "No: each try is another chance of a false alarm. Fix k first, or use the omnibus test, "
+        "which gives the random orders the same tries.",
     ),
     Screen(
         "What the test sees, and what it misses",
@@ -138,15 +155,16 @@ ORDER = [
         r"F(d) - B(d) > 0 \quad \text{where neighbours crowd together in the file}",
         explore.digit_window,
         "These rows of MNIST pass. Will the whole file?",
-        "No. The second half runs writer after writer, and the first is shuffled (Yadav and "
-        "Bottou, 2019). Slide past row 5,000.",
+        "No. Slide past row 5,000, the seam: the writers are shuffled before it, and come one "
+        "after another beyond it (Yadav and Bottou, 2019).",
         {"start": 0},
     ),
     Screen(
         "Order flatters leave-one-out",
         r"\text{leave out every row } j \text{ with } |i - j| \le m",
         explore.left_out_block,
-        "As m grows, why does the error rise only in the second half?",
+        "MNIST's halves meet at a seam, near row 5,000. As m grows, why does the error rise only "
+        "after it?",
         "There, nearby rows are by the same writer. Without them we measure what we care about: "
         "reading a stranger's hand.",
         {"exclude": 0},

@@ -1,0 +1,90 @@
+// A lecture's title, question, buttons and keys, for Voilà and the web edition alike.
+// Beside `frame`, the page supplies .equations and .stage, each with one child for each screen.
+
+const CLICKER = { PageDown: "next", PageUp: "previous" };
+const ARROWS = {
+  ArrowRight: "next", ArrowDown: "next", ArrowLeft: "previous", ArrowUp: "previous",
+  Home: "first", End: "last",
+};
+// A clicker's third button, which blanks a slide show, sends "b" or a full stop.
+const LETTERS = { a: "answer", b: "answer", ".": "answer", r: "reset" };
+const TAKES_ARROWS = "[role=slider], input[type=range], select";
+const TAKES_TEXT = "[contenteditable=true], input[type=text], input[type=number]";
+
+/** `host` has reset(place) and shown(place), and may have save(). Places count from 0. */
+function deck(frame, screens, host) {
+  frame.innerHTML = `
+    <style></style>
+    <div class="bar">
+      <select aria-label="Go to a screen"></select>
+      <h1 class="title"></h1>
+      ${host.save ? '<button name="save">Save</button>' : ""}
+      <button name="reset" title="R">Reset</button>
+      <button name="previous" title="Page Up">Previous</button>
+      <button name="next" title="Page Down">Next</button>
+    </div>
+    <div class="ask">
+      <p aria-live="polite"><b class="question"></b> <span class="answer"></span></p>
+      <button name="answer" title="A">Answer</button>
+    </div>`;
+  const part = (selector) => frame.querySelector(selector);
+  const menu = part("select");
+  screens.forEach((screen, i) => menu.add(new Option(`${i + 1}/${screens.length} ${screen.title}`)));
+  let place = 0;
+
+  function answer(shown) {
+    part(".answer").textContent = shown ? screens[place].answer : "";
+    part("[name=answer]").setAttribute("aria-pressed", shown);
+  }
+
+  function go(to) {
+    if (!(to in screens)) return;
+    place = menu.selectedIndex = to;
+    // A rule, since Voilà may not have drawn the children yet.
+    part("style").textContent =
+      `.brml-deck :is(.equations, .stage) > :not(:nth-child(${to + 1})) { display: none; }`;
+    part(".title").textContent = screens[to].title;
+    part(".question").textContent = screens[to].question;
+    part("[name=previous]").disabled = to === 0;
+    part("[name=next]").disabled = to === screens.length - 1;
+    answer(false);
+    if (document.activeElement.matches(`${TAKES_ARROWS}, ${TAKES_TEXT}, :disabled`)) {
+      document.activeElement.blur();
+    }
+    history.replaceState(null, "", `#${to + 1}`);
+    host.shown(to);
+  }
+
+  const actions = {
+    next: () => go(place + 1),
+    previous: () => go(place - 1),
+    first: () => go(0),
+    last: () => go(screens.length - 1),
+    answer: () => answer(!part(".answer").textContent),
+    reset: () => { answer(false); host.reset(place); },
+    save: host.save,
+  };
+
+  function meaning({ key, target }) {
+    if (key in CLICKER) return actions[CLICKER[key]];
+    if (key === "Escape") return () => target.blur();
+    if (target.matches(TAKES_TEXT)) return null;
+    if (key in ARROWS) return target.matches(TAKES_ARROWS) ? null : actions[ARROWS[key]];
+    return /^[1-9]$/.test(key) ? () => go(key - 1) : actions[LETTERS[key.toLowerCase()]];
+  }
+
+  // Caught on the way down, before a focused slider can take Page Down for itself.
+  addEventListener("keydown", (event) => {
+    const action = !(event.ctrlKey || event.metaKey || event.altKey) && meaning(event);
+    if (!action) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  }, { capture: true });
+  for (const button of frame.querySelectorAll("button")) button.onclick = actions[button.name];
+  menu.onchange = () => go(menu.selectedIndex);
+  const addressed = () => (location.hash.slice(1) - 1 in screens ? location.hash.slice(1) - 1 : place);
+  addEventListener("hashchange", () => go(addressed()));
+  go(addressed());
+  return { go, answer };
+}

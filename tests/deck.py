@@ -1,0 +1,74 @@
+"""What a lecture must do, in Voilà and in the web edition alike."""
+
+from playwright.sync_api import expect
+
+PROJECTORS = [(1024, 768), (1280, 720), (1920, 1080)]
+OVERFLOWING = """() => [...document.querySelectorAll(
+    ".brml-deck, .brml-deck :is(.bar, .ask, .equations, .brml-explorer, .brml-caption)"
+)].filter(part =>
+    part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2
+    || part.getBoundingClientRect().bottom > innerHeight + 1
+).map(part => part.className)"""
+
+
+def shown(page, selector):
+    return page.locator(selector).locator("visible=true")
+
+
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.wait_for_function(f"innerWidth == {width}")
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
+def step_through(page, screens, pictures):
+    """By clicker and keys alone. A screenshot of each screen goes in the folder `pictures`."""
+    title, answer = page.locator(".title"), page.locator(".answer")
+    caption, press = shown(page, ".brml-caption"), page.keyboard.press
+    expect(page.get_by_role("button", name="Previous")).to_be_disabled()
+    for number, screen in enumerate(screens, 1):
+        expect(title).to_have_text(screen.title)
+        assert page.url.endswith(f"#{number}")
+        expect(page.locator(".question")).to_have_text(screen.question)
+        expect(answer).to_be_empty()
+        expect(shown(page, ".equations mjx-container")).to_have_count(1)
+        expect(caption).not_to_be_empty()
+
+        press("a")
+        expect(answer).to_have_text(screen.answer)
+        for width, height in PROJECTORS:
+            resize(page, width, height)
+            page.screenshot(path=pictures / f"{number}-{width}.png")
+            assert page.evaluate(OVERFLOWING) == [], (screen.title, width)
+            assert shown(page, ".brml-explorer img").first.bounding_box()["height"] > height / 2
+            assert caption.evaluate("c => parseFloat(getComputedStyle(c).fontSize)") > width / 64
+
+        opening, slider = caption.inner_text(), page.get_by_role("slider").first
+        slider.press("ArrowRight")
+        expect(caption).not_to_have_text(opening)
+        expect(title).to_have_text(screen.title)
+        press("r")
+        expect(caption).to_have_text(opening)
+        expect(answer).to_be_empty()
+
+        slider.press("PageDown")
+        if screen is not screens[-1]:  # the slider has not moved, and has let go of the arrows
+            press("ArrowLeft")
+            expect(title).to_have_text(screen.title)
+            expect(caption).to_have_text(opening)
+            press("ArrowRight")
+    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+    assert page.locator("mjx-merror").count() == 0
+
+
+def jump_and_reload(page, screens):
+    title = page.locator(".title")
+    for key, place in [("Escape", -1), ("Home", 0), ("PageUp", 0), ("3", 2), ("PageUp", 1)]:
+        page.keyboard.press(key)
+        expect(title).to_have_text(screens[place].title)
+    page.get_by_label("Go to a screen").select_option(index=4)
+    page.get_by_role("button", name="Next").click()
+    page.get_by_role("button", name="Answer").click()
+    expect(page.locator(".answer")).to_have_text(screens[5].answer)
+    page.reload()
+    expect(title).to_have_text(screens[5].title)
