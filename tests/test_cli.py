@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -19,7 +20,25 @@ def test_copy_gives_the_lessons_alone_and_never_overwrites(tmp_path, capsys):
     cli.main(["copy", str(folder)])
     assert (folder / LESSONS[0]).read_bytes() == b"my work"
     assert (folder / LESSONS[1]).read_bytes() == (NOTEBOOKS / LESSONS[1]).read_bytes()
-    assert f"Left {len(LESSONS) - 1} that were already there" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert f"Left {len(LESSONS) - 1} that were already there" in said
+    assert said.count("is damaged") == said.count(f"{LESSONS[0]} is damaged") == 1
+
+
+@pytest.mark.slow
+def test_a_copy_that_fails_leaves_no_part_of_a_lesson(tmp_path):
+    resource = pytest.importorskip("resource")
+    limit = max((NOTEBOOKS / name).stat().st_size for name in LESSONS) - 1
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "brml_nn", "copy", tmp_path],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        capture_output=True,
+        text=True,
+    )
+    assert re.fullmatch(r"brml-nn: Could not write .*\.ipynb: File too large\.\n", done.stderr)
+    cli.main(["copy", str(tmp_path)])
+    copies = {file.name: file.read_bytes() for file in tmp_path.iterdir()}
+    assert copies == {name: (NOTEBOOKS / name).read_bytes() for name in LESSONS}
 
 
 def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
@@ -35,6 +54,9 @@ def test_a_file_in_the_folders_place_is_named_and_kept(tmp_path):
         ([], "brml-nn-lessons", []),
         (["--port", "9000"], "brml-nn-lessons", ["--port", "9000"]),
         (["a b", "--no-browser"], "a b", ["--no-browser"]),
+        (["--port", "8811", "mywork"], "mywork", ["--port", "8811"]),
+        (["--no-browser", "mywork", "--port=1"], "mywork", ["--no-browser", "--port=1"]),
+        (["--port", "8811", "8811"], "8811", ["--port", "8811"]),
     ],
 )
 def test_lab_copies_then_passes_options_on(tmp_path, monkeypatch, words, folder, options):
@@ -48,7 +70,19 @@ def test_lab_copies_then_passes_options_on(tmp_path, monkeypatch, words, folder,
     assert passed_on == options
 
 
-@pytest.mark.parametrize("words", [["assign", "course"], ["present", "1"]])
+@pytest.mark.parametrize("words", [["--notebook-dir", "mine"], ["--ServerApp.root_dir=mine"]])
+def test_lab_copies_to_the_folder_that_jupyter_is_told_to_serve(tmp_path, monkeypatch, words):
+    launches = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", lambda **k: launches.append(k))
+    with pytest.raises(SystemExit, match="one folder, not other and mine"):
+        cli.main(["lab", "other", *words])
+    cli.main(["lab", *words])
+    assert [path.name for path in tmp_path.iterdir()] == ["mine"]
+    assert launches[0]["argv"][2:] == words
+
+
+@pytest.mark.parametrize("words", [["assign", "course"], ["upgrade", "course"], ["present", "1"]])
 def test_teaching_commands_say_what_to_install(monkeypatch, words):
     monkeypatch.setattr(cli, "find_spec", lambda name: None)
     with pytest.raises(SystemExit, match=r"\.\[teach\]"):
@@ -62,8 +96,8 @@ def test_saving_keeps_the_learners_own_widgets():
         pre_save_hook({"type": "notebook", "content": notebook})
         return [WIDGET_VIEW in o["data"] for o in outputs], "widgets" in notebook["metadata"]
 
-    assert saved(["Explorer\n", STILL_NOTE]) == ([False], False)
-    assert saved(STILL_NOTE, "IntSlider()") == ([False, True], True)
+    assert saved(["Explorer: k\n", STILL_NOTE]) == ([False], False)
+    assert saved(f"Explorer: k\n{STILL_NOTE}", "IntSlider()") == ([False, True], True)
 
 
 def test_importing_the_package_loads_numpy_and_scipy_only():
