@@ -1,25 +1,28 @@
 """Making a course folder."""
 
 import logging
-import os
 import re
 import secrets
 import shutil
-import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import nbformat
 import numpy as np
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from nbgrader.api import Base
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config.loader import PyFileConfigLoader
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy import create_engine
 
 from ..._core.inputs import whole
 from . import exercise_14_2, master, non_iid_test
+from .upgrading import CARRIED, CONFIG, add_marking_code
 
-CARRIED = Path(__file__).with_name("carried")
+COURSE_ID = "nearest-neighbours"
 ASSIGNMENTS = {module.NAME: module.material for module in (exercise_14_2, non_iid_test)}
 DEFAULT_DIGITS = (4, 9)
 SEEDS = 10**15
@@ -55,11 +58,12 @@ def assign(folder: Path, digits: Sequence[int] | None = None, seed: int | None =
 
 def _build(course: Path, digits: tuple[int, int], seed: int) -> None:
     course.mkdir()
-    for file in ("nbgrader_config.py", "collector.py"):
-        shutil.copyfile(CARRIED / file, course / file)
-    readme = (CARRIED / "README.txt").read_text(encoding="utf-8")
-    settings = {"a": digits[0], "b": digits[1], "seed": seed}
-    (course / "README.txt").write_text(master.fill(readme, settings), encoding="utf-8")
+    settings = {"a": digits[0], "b": digits[1], "seed": seed, "course_id": COURSE_ID}
+    for file in (CONFIG, "README.txt"):
+        text = master.fill((CARRIED / file).read_text(encoding="utf-8"), settings)
+        (course / file).write_text(text, encoding="utf-8")
+    add_marking_code(course)
+    _new_gradebook(course)
 
     for number, (name, material) in enumerate(ASSIGNMENTS.items()):
         arrays, values = material(digits, np.random.default_rng([number, *digits, seed]))
@@ -72,15 +76,16 @@ def _build(course: Path, digits: tuple[int, int], seed: int) -> None:
         (course / "downloaded" / name / "archive").mkdir(parents=True)
 
 
+def _new_gradebook(course: Path) -> None:
+    """nbgrader would start `alembic` for this, which only an activated environment can find."""
+    engine = create_engine(f"sqlite:///{course / 'gradebook.db'}")
+    with engine.begin() as connection:
+        Base.metadata.create_all(connection)
+        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+    engine.dispose()
+
+
 def _release(course: Path, name: str) -> None:
-    """`nbgrader generate_assignment`, with this course's settings and none of the user's."""
-    config = PyFileConfigLoader("nbgrader_config.py", path=str(course)).load_config()
-    directory = CourseDirectory(config=config, assignment_id=name)
-    log = logging.getLogger(__name__)
-    # nbgrader runs `alembic` by name, which only an activated environment has on its PATH.
-    path = os.environ.get("PATH", os.defpath)
-    os.environ["PATH"] = sysconfig.get_path("scripts") + os.pathsep + path
-    try:
-        GenerateAssignment(coursedir=directory, config=config, log=log).start()
-    finally:
-        os.environ["PATH"] = path
+    """`nbgrader generate_assignment`, with none of the user's settings."""
+    directory = CourseDirectory(root=str(course), course_id=COURSE_ID, assignment_id=name)
+    GenerateAssignment(coursedir=directory, log=logging.getLogger(__name__)).start()

@@ -1,13 +1,11 @@
 """Made-up answers, as {id of the answer cell: its source}, and two ways to mark them."""
 
 import ast
-import csv
 import inspect
-import os
-import subprocess
 import sys
 import warnings
 from contextlib import suppress
+from functools import cache
 from importlib.util import module_from_spec, spec_from_file_location
 
 import nbformat
@@ -22,18 +20,23 @@ def read(course, step, name):
     return nbformat.read(course / step / name / f"{name}.ipynb", as_version=4)
 
 
+@cache
+def master_cells(course, name):
+    return read(course, "source", name).cells
+
+
 def tag(cell):
     return cell.metadata.get("nbgrader", {})
 
 
 def model(course, name):
-    cells = read(course, "source", name).cells
+    cells = master_cells(course, name)
     return {c.id: c.source for c in cells if tag(c).get("solution") and c.cell_type == "code"}
 
 
 def parts(course, name):
     """The marks for each part that is marked automatically."""
-    cells = read(course, "source", name).cells
+    cells = master_cells(course, name)
     return {c.id: tag(c)["points"] for c in cells if tag(c).get("points") and tag(c)["locked"]}
 
 
@@ -70,24 +73,12 @@ def filled_in(course, name, answers):
     return nbformat.writes(notebook)
 
 
-def nbgrader(course, *arguments):
-    # Starting a kernel takes several times as long without cached bytecode.
-    env = os.environ | {"PYTHONPYCACHEPREFIX": str(course.parent / "bytecode")}
-    env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1"}
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, env=env, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    return done.stderr
-
-
-def exported(course):
-    nbgrader(course, "export")
-    with (course / "grades.csv").open(encoding="utf-8") as file:
-        return {(r["assignment"], r["student_id"]): float(r["score"]) for r in csv.DictReader(file)}
+def gradebook(course):
+    return Gradebook(f"sqlite:///{course / 'gradebook.db'}")
 
 
 def lost_in_gradebook(course, name, student):
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+    with gradebook(course) as book:
         grades = book.find_submission_notebook(name, name, student).grades
         marks = {grade.name: grade.score for grade in grades}
     return {part for part, most in parts(course, name).items() if marks[part] < most}
@@ -102,7 +93,7 @@ def marks_without_kernel(course, name, answers):
     marks = dict.fromkeys(most, 0)
     with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings(action="ignore"):
         patch.setitem(sys.modules, "checks", checks)
-        for cell in read(course, "source", name).cells:
+        for cell in master_cells(course, name):
             if cell.id in answers or cell.id.startswith("setup"):
                 exec(answers.get(cell.id, cell.source), scope)
             elif cell.id in most:

@@ -9,6 +9,7 @@ import brml_nn as nn
 from brml_nn.classroom.coursework import exercise_14_2, master, non_iid_test
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::UserWarning")  # an easy pair's best σ² is at the grid's edge
 @pytest.mark.parametrize("digits", [(4, 9), (9, 5), (1, 0)])
 def test_the_digit_answers_agree_with_brml_nn(digits):
@@ -24,6 +25,7 @@ def test_the_digit_answers_agree_with_brml_nn(digits):
     assert nn.select_sigma2(x, y, [1e15]).errors[0] == 160
 
 
+@pytest.mark.slow
 def test_digits_and_seed_change_the_data_and_the_answers():
     for module, array, answer in [
         (exercise_14_2, "x_train", "curve"),
@@ -51,9 +53,10 @@ def fits(x):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_each_unknown_set_has_one_clear_answer(seed):
-    data, values = non_iid_test.material((4, 9), np.random.default_rng(seed))
+    data, values = non_iid_test._unknown(np.random.default_rng(seed))
     kinds = list(values["diagnosis"].values())
     assert sorted(map(kinds.count, set(kinds))) == [1, 1, 2, 2, 2]
     for (name, kind), row in zip(
@@ -73,6 +76,7 @@ def test_each_unknown_set_has_one_clear_answer(seed):
             assert result.p_value == 1 / 200
 
 
+@pytest.mark.slow
 def test_the_rubric_is_right_about_the_sorted_file():
     model, rng = master.models(non_iid_test.NAME), np.random.default_rng(0)
     data, values = non_iid_test.material((4, 9), rng)

@@ -1,16 +1,10 @@
 import ast
-import os
 import re
-import runpy
 import zipfile
-from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from classroom.coursework.submissions import ONE, TWO, read, tag
-from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config, Configurable
 
 from brml_nn.classroom.coursework import assign, master
 from brml_nn.classroom.coursework import course as making
@@ -32,6 +26,7 @@ IN_LESSONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [ONE, TWO])
 def test_marks_add_up_as_the_notebook_says(course, name):
     cells = read(course, "release", name).cells
@@ -53,6 +48,7 @@ def test_marks_add_up_as_the_notebook_says(course, name):
             assert sum(map(int, rubric)) == marks[cell.id]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [ONE, TWO])
 def test_a_released_copy_holds_no_answers(course, name):
     folder = course / "release" / name
@@ -68,6 +64,7 @@ def test_a_released_copy_holds_no_answers(course, name):
     assert not re.search(r"'[A-H]': '", released)
 
 
+@pytest.mark.slow
 def test_the_unknown_sets_look_alike_from_outside(course):
     file = course / "release" / TWO / "data.npz"
     with zipfile.ZipFile(file) as archive, np.load(file) as data:
@@ -77,6 +74,7 @@ def test_the_unknown_sets_look_alike_from_outside(course):
             np.testing.assert_allclose([data[name].mean(), data[name].std()], [0, 1], atol=1e-12)
 
 
+@pytest.mark.slow
 def test_a_course_needs_neither_brml_nn_nor_its_first_location(course):
     code = [file.read_text(encoding="utf-8") for file in course.rglob("*.py")]
     for name in (ONE, TWO):
@@ -84,12 +82,14 @@ def test_a_course_needs_neither_brml_nn_nor_its_first_location(course):
     nodes = [node for source in code for node in ast.walk(ast.parse(source))]
     imports = [ast.unparse(n) for n in nodes if isinstance(n, ast.Import | ast.ImportFrom)]
     assert imports
-    assert not [line for line in imports if "brml_nn" in line or "from ." in line]
+    assert not [line for line in imports if "brml_nn" in line or "from .." in line]
     for file in course.rglob("*.*"):
         assert b".brml-nn-" not in file.read_bytes()
 
 
-def test_the_command_draws_a_seed_that_makes_the_same_course_again(tmp_path, capsys):
+@pytest.mark.slow
+def test_the_command_draws_a_seed_that_makes_the_same_course_again(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))  # the environment need not be activated
     main(["assign", str(tmp_path / "first")])
     said = capsys.readouterr().out
     assert "nbgrader autograde" in said
@@ -118,20 +118,18 @@ def test_a_refusal_changes_nothing(tmp_path, folder, digits, seed, words):
     assert sorted(file.name for file in tmp_path.rglob("*")) == ["marks.txt", "taken"]
 
 
-def test_the_environment_need_not_be_activated(tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path))
-    assign(tmp_path / "course")
-    assert read(tmp_path / "course", "release", TWO).cells
-    assert os.environ["PATH"] == str(tmp_path)
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("error", "code"), [(OSError("No space"), "brml-nn: No space"), (KeyboardInterrupt(), 130)]
+)
+def test_a_failure_or_ctrl_c_halfway_leaves_nothing(tmp_path, monkeypatch, error, code):
+    def stop(*_):
+        raise error
 
-
-def test_a_failure_halfway_leaves_nothing(tmp_path, monkeypatch):
-    def full(*_):
-        raise OSError("No space left on device")
-
-    monkeypatch.setitem(making.ASSIGNMENTS, TWO, full)
-    with pytest.raises(OSError, match="No space"):
-        assign(tmp_path / "parent" / "course")
+    monkeypatch.setitem(making.ASSIGNMENTS, ONE, stop)
+    with pytest.raises(SystemExit) as stopped:
+        main(["assign", str(tmp_path / "parent" / "course")])
+    assert stopped.value.code == code
     assert not list(tmp_path.iterdir())
 
 
@@ -140,28 +138,3 @@ def test_copy_gives_learners_no_masters(tmp_path):
     for file in tmp_path.rglob("*"):
         assert "BEGIN SOLUTION" not in file.read_text(encoding="utf-8")
     assert not {file.stem for file in tmp_path.rglob("*")} & {ONE, TWO}
-
-
-@pytest.mark.parametrize(
-    ("style", "path", "student"),
-    [
-        ("plain", "student-001_work.ipynb", "student-001"),
-        ("plain", "all_work/student-001_zipped/inner_folder/my_work.ipynb", "student-001"),
-        ("plain", "all_work/work.ipynb", None),
-        ("plain", "all_work/student-001_zipped/.ipynb_checkpoints/a_b.ipynb", None),
-        ("canvas", "submissions/student001_LATE_123_456_my_work-1.ipynb", "123"),
-        ("moodle", "z/Élève, 001_123_assignsubmission_file/a_b.ipynb", "Élève-001_123"),
-        ("blackboard", "z/Task 1_s001_attempt_2030-01-31-15-00-00_my_work.ipynb", "s001"),
-    ],
-)
-def test_the_collector_finds_the_student(course, tmp_path, style, path, student):
-    settings = runpy.run_path(str(course / "nbgrader_config.py"), {"get_config": Config})
-    app = Configurable()
-    app.coursedir = CourseDirectory(root=str(course), assignment_id=ONE)
-    app.downloaded_directory, app.extracted_directory = str(tmp_path), "extracted"
-    file = Path(tmp_path, ONE, "extracted", path)
-    file.parent.mkdir(parents=True)
-    file.write_bytes((course / "release" / ONE / f"{ONE}.ipynb").read_bytes())
-    plugin = SimpleNamespace(**runpy.run_path(str(course / "collector.py"))).AnyFileName
-    found = plugin(parent=app, named_regexp=settings["PATTERNS"][style]).collect(str(file))
-    assert found == (student and {"student_id": student, "file_id": f"{ONE}.ipynb"})

@@ -17,6 +17,8 @@ from classroom.coursework.submissions import (
 from brml_nn.classroom.coursework import master
 from brml_nn.classroom.coursework.unknown_sets import KINDS
 
+pytestmark = pytest.mark.slow
+
 
 def lost(course, name, answers):
     marks = marks_without_kernel(course, name, answers)

@@ -5,7 +5,7 @@ from pathlib import Path
 # How your course platform names the files in its zip of submissions: one of the keys below.
 FILE_NAMES = "plain"
 
-# Each pattern is matched from the start of every file or folder name in a submission's path.
+# Each pattern is matched from the start of every zip, folder and file name in a submission's path.
 PATTERNS = {
     # student-001_anything.ipynb
     "plain": r"(?P<student_id>[^_]+)_",
@@ -19,7 +19,7 @@ PATTERNS = {
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
 
-c.CourseDirectory.course_id = "nearest-neighbours"
+c.CourseDirectory.course_id = "«course_id»"
 c.CourseDirectory.root = str(Path(__file__).resolve().parent)
 
 # Seconds for one cell. After that the cell is interrupted and earns nothing, and the next one runs.
@@ -29,12 +29,4 @@ c.Execute.timeout = 30
 c.IgnorePattern.enabled = True
 c.IgnorePattern.pattern = r"(?s)."
 
-c.ZipCollectApp.collector_plugin = "collector.AnyFileName"
 c.FileNameCollectorPlugin.named_regexp = PATTERNS[FILE_NAMES]
-
-# The hidden tests include the model answers, so they are left out of the students' feedback.
-c.GenerateFeedback.preprocessors = [
-    "nbgrader.preprocessors.GetGrades",
-    "nbgrader.preprocessors.ClearHiddenTests",
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-]

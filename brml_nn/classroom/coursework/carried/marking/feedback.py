@@ -1,0 +1,68 @@
+"""For `nbgrader generate_feedback`: name each part, and let nothing of the hidden tests through."""
+
+import re
+from typing import Any
+
+from nbconvert.filters import strip_ansi
+from nbformat import NotebookNode, v4
+from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.utils import is_grade, is_locked, is_task
+
+from .release import released
+from .repair import grade_id
+
+NUMBER = r"(?<![\w.])-?\.?\d+(?:[.,/]\d+)*(?:e[-+]?\d+)?"
+
+
+class ForTheStudent(NbGraderPreprocessor):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        names = resources["nbgrader"]
+        release = released(self.parent.parent.coursedir, names["assignment"])[names["notebook"]]
+        public, title = {grade_id(cell): cell.source for cell in release.cells}, titles(release)
+        for cell in nb.cells:
+            if is_grade(cell) or is_task(cell):
+                cell.metadata.nbgrader.title = title.get(grade_id(cell), grade_id(cell))
+            if is_locked(cell):
+                if is_grade(cell):
+                    cell.outputs = [v4.new_output("stream", text=verdict(cell))]
+                cell.source = public.get(grade_id(cell), "")
+        return nb, resources
+
+
+def titles(release: NotebookNode) -> dict[str | None, str]:
+    """Such as "Task 2. Log-sum-exp, part 2b", from the heading above and the part's own label."""
+    found, heading, above = {}, "", ""
+    for cell in release.cells:
+        if cell.cell_type == "markdown" and not grade_id(cell):
+            heading = [heading, *re.findall(r"(?m)^#+ (.*?)(?: \(\d+ marks?\))?$", cell.source)][-1]
+        label = re.search(r'checks\.part\("(\w+)"', cell.source)
+        label = label or re.search(r"(?m)^\*\*(\d+[a-z]) ", above)
+        apart = label and not heading.startswith(f"Task {label[1]}.")
+        found[grade_id(cell)] = f"{heading}, part {label[1]}" if label and apart else heading
+        above = cell.source
+    return found
+
+
+def verdict(cell: NotebookNode) -> str:
+    """All that is shown of a test cell's output. Its traceback would quote the hidden lines."""
+    errors = [output for output in cell.outputs if output.output_type == "error"]
+    if not errors:
+        return "This cell ran without error."
+    error = errors[0]
+    if error.ename in ("KeyboardInterrupt", "CellTimeoutError"):
+        return "This cell ran out of time, and was stopped."
+    if failed_in_view(cell, error):
+        return f"A test shown here fails.\n{error.ename}: {strip_ansi(error.evalue)}".strip(": ")
+    case = re.match(r"(.*?): (?:expected (shape)?|got None)", error.evalue)
+    if error.ename != "AssertionError" or not case:
+        return f"A hidden test fails, with {error.ename}."
+    fault = "shape" if case[2] else "result"
+    return f"A hidden test finds the wrong {fault}. The case: {re.sub(NUMBER, '…', case[1])}"
+
+
+def failed_in_view(cell: NotebookNode, error: NotebookNode) -> bool:
+    """Whether the traceback shows that the cell had not reached its hidden lines."""
+    before, marker, _ = cell.source.lstrip("\n").partition("BEGIN HIDDEN TESTS")
+    trace = strip_ansi("\n".join(error.traceback))
+    lines = [int(n) for n in re.findall(rf"In ?\[{cell.execution_count}\], line (\d+)", trace)]
+    return not marker or (bool(lines) and max(lines) <= before.count("\n"))

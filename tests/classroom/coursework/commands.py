@@ -1,0 +1,48 @@
+"""Running nbgrader's commands in a course folder."""
+
+import csv
+import locale
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+# Importing nbgrader takes seconds, so where it can, each command forks from one that has done so.
+CAN_FORK = "forkserver" in multiprocessing.get_all_start_methods()
+CONTEXT = multiprocessing.get_context("forkserver" if CAN_FORK else "spawn")
+if CAN_FORK:
+    CONTEXT.set_forkserver_preload(["nbgrader.apps"])
+
+
+def run(course, arguments, log):
+    from nbgrader.apps.nbgraderapp import main
+
+    os.chdir(course)
+    sys.argv = ["nbgrader", *arguments]
+    sys.stdout = sys.stderr = log.open("w", encoding="utf-8", buffering=1)
+    locale.setlocale(locale.LC_CTYPE, "C")  # as on Windows, files are not UTF-8 by default
+    main()
+
+
+def nbgrader(course, *arguments, fails=False):
+    """What the command printed."""
+    with TemporaryDirectory() as scratch:
+        log = Path(scratch, "log")
+        process = CONTEXT.Process(target=run, args=(course, arguments, log))
+        process.start()
+        process.join()
+        said = log.read_text(encoding="utf-8")
+    assert bool(process.exitcode) == fails, said
+    return said
+
+
+def exported(course):
+    nbgrader(course, "export")
+    with (course / "grades.csv").open(encoding="utf-8") as file:
+        return {(r["assignment"], r["student_id"]): float(r["score"]) for r in csv.DictReader(file)}
+
+
+def hand_in(course, name, student, text):
+    (course / "submitted" / student / name).mkdir(parents=True)
+    (course / "submitted" / student / name / f"{name}.ipynb").write_text(text, encoding="utf-8")

@@ -1,0 +1,215 @@
+"""The code that a course carries, with no course and no kernel."""
+
+import copy
+import random
+import re
+import runpy
+from pathlib import PurePath
+
+import nbformat
+import pytest
+from classroom.coursework.submissions import ONE, TWO
+from nbformat import v4
+from nbgrader.preprocessors import CheckCellMetadata, ClearHiddenTests, ClearSolutions
+from traitlets.config import Config
+
+from brml_nn.classroom.coursework import master
+from brml_nn.classroom.coursework.carried.marking import collector, feedback
+from brml_nn.classroom.coursework.carried.marking.repair import MISSING, grade_id, repaired
+from brml_nn.classroom.coursework.upgrading import CARRIED
+
+PATTERNS = runpy.run_path(str(CARRIED / "nbgrader_config.py"), {"get_config": Config})["PATTERNS"]
+CLASS = ["all_work.zip/ann_a", "all_work.zip/bo_b", "all_work.zip/cy_c"]
+
+
+@pytest.mark.parametrize(
+    ("style", "paths", "students"),
+    [
+        ("plain", ["student-001_work"], ["student-001"]),
+        ("plain", ["student-001_hw.zip/work"], ["student-001"]),
+        ("plain", ["all.zip/s1_hw.zip/s1_work"], ["s1"]),
+        ("plain", ["all.zip/work"], []),
+        ("plain", ["all.zip/E\u0301le\u0300ve 1_work"], ["Élève-1"]),
+        ("plain", ["week_3.zip/week_3/s2_work"], ["week", "s2"]),
+        ("plain", ["all.zip/week_3/s1_a", "all.zip/week_3/s2_a", "all.zip/week_3/s3_a"], ["s1"]),
+        ("plain", ["s1_hw.zip/my_work"], ["s1", "my"]),
+        ("plain", ["s1_hw.zip/my_work", "s1_hw.zip/old_work"], ["s1", "my"]),
+        ("plain", ["all_work.zip/di_hw/my_a", "all_work.zip/di_hw/old_a", *CLASS], ["di", "my"]),
+        ("plain", ["all_work.zip/late_ones/di_a", *CLASS], ["late", "di"]),
+        ("plain", CLASS[:2], ["ann"]),
+        ("plain", ["all_work.zip/s1_hw.zip/my_a", "all_work.zip/s2_hw.zip/my_a"], ["s1", "my"]),
+        ("plain", [f"s1_hw.zip/v{n}/my_work" for n in range(3)], ["s1", "my"]),
+        (r"(?P<student_id>s\d+)_", ["all_work.zip/week_3/s1_hw.zip/my_work"], ["s1"]),
+        ("canvas", ["submissions.zip/student001_LATE_123_456_my_work-1"], ["123"]),
+        ("moodle", ["z.zip/Élève, 001_123_assignsubmission_file/a_b"], ["Élève-001_123"]),
+        ("blackboard", ["z.zip/Task 1_s001_attempt_2030-01-31-15-00-00_my_work"], ["s001"]),
+    ],
+)
+def test_whose_the_first_file_may_be(style, paths, students):
+    paths = [PurePath(f"{path}.ipynb") for path in paths]
+    assert collector.possible_students(paths, PATTERNS.get(style, style))[paths[0]] == students
+
+
+def release_of(name):
+    blanks = re.findall(r"«(\w+)»", (master.MASTERS / f"{name}.txt").read_text("utf-8"))
+    notebook = master.notebook(name, dict.fromkeys(blanks, 0))
+    for step in (ClearSolutions, ClearHiddenTests):
+        notebook, _ = step().preprocess(notebook, {})
+    return notebook
+
+
+RELEASE, OTHER = release_of(ONE), release_of(TWO)
+AT = {grade_id(cell): n for n, cell in enumerate(RELEASE.cells)}
+CODE, TEST, WRITTEN = AT["log_sum_exp"], AT["lse-axis"], AT["limit"]
+
+
+def answered():
+    cells = copy.deepcopy(RELEASE.cells)
+    for cell in cells:
+        if cell.metadata.get("nbgrader", {}).get("solution"):
+            cell.source = f"def {grade_id(cell)}():\n    first\n    second"
+    return cells
+
+
+def summary(cells):
+    return [(grade_id(cell), cell.cell_type, cell.source, cell.metadata) for cell in cells]
+
+
+def mended(cells):
+    return repaired(nbformat.from_dict({"cells": cells}), RELEASE).cells
+
+
+def duplicate(cells, n, to=None):
+    cells.insert(n if to is None else to, copy.deepcopy(cells[n]))
+
+
+def split(cells, n):
+    duplicate(cells, n)
+    cells[n].source, _, cells[n + 1].source = cells[n].source.rpartition("\n")
+
+
+def merge(cells, n, into):
+    cells[into].source = "\n\n".join(cells[i].source for i in sorted([n, into]))
+    del cells[n]
+
+
+def retype(cells, n, kind):
+    cells[n].cell_type = kind
+
+
+def move(cells, n, to):
+    cells.insert(to, cells.pop(n))
+
+
+UNDONE = {
+    "nothing": lambda c: None,
+    "test duplicated": lambda c: duplicate(c, TEST),
+    "test copied to the top": lambda c: duplicate(c, TEST, 0),
+    "test deleted": lambda c: c.pop(TEST),
+    "last test of a task deleted": lambda c: c.pop(TEST + 1),
+    "test moved above its answer": lambda c: move(c, TEST, CODE),
+    "test made text": lambda c: retype(c, TEST, "markdown"),
+    "test tagged to be skipped": lambda c: c[TEST].metadata.tags.append("skip-execution"),
+    "marks changed": lambda c: c[TEST].metadata.nbgrader.update(points=50, schema_version=1),
+    "setup moved to the end": lambda c: move(c, 1, len(c)),
+    "setup deleted": lambda c: c.pop(1),
+    "answer split": lambda c: split(c, CODE),
+    "blank answer pasted under it": lambda c: c.insert(CODE + 1, RELEASE.cells[CODE]),
+    "blank answer pasted over it": lambda c: c.insert(WRITTEN, RELEASE.cells[WRITTEN]),
+    "answer made raw": lambda c: retype(c, CODE, "raw"),
+    "written answer made code": lambda c: retype(c, WRITTEN, "code"),
+    "answer merged into its task": lambda c: merge(c, CODE, CODE - 1),
+    "task merged into its answer": lambda c: merge(c, CODE - 1, CODE),
+    "answer merged into its test": lambda c: merge(c, CODE, CODE + 1),
+    "written answer merged into the next task": lambda c: merge(c, WRITTEN, WRITTEN + 1),
+    "written in the question's cell": lambda c: [
+        merge(c, WRITTEN, WRITTEN - 1),
+        c.insert(WRITTEN, RELEASE.cells[WRITTEN]),
+    ],
+    "written in a new cell below": lambda c: [
+        c[WRITTEN].metadata.clear(),
+        c.insert(WRITTEN, RELEASE.cells[WRITTEN]),
+    ],
+}
+
+
+@pytest.mark.parametrize("edit", UNDONE.values(), ids=UNDONE)
+def test_an_edit_is_undone(edit):
+    cells = answered()
+    edit(cells)
+    assert summary(mended(cells)) == summary(answered())
+
+
+def test_drafts_and_edited_tests_are_kept_in_the_students_order():
+    cells = answered()
+    duplicate(cells, WRITTEN)
+    cells[WRITTEN + 1].source = "More."
+    duplicate(cells, CODE)
+    duplicate(cells, CODE)
+    cells[CODE + 1].source = "better"
+    cells[CODE + 2].update(source="switched off", cell_type="raw")
+    cells[1].source += "\nimport scipy"
+    got = mended(cells)
+    assert [c.source for c in got[1:3]] == [cells[1].source, RELEASE.cells[1].source]
+    assert [(c.cell_type, c.source) for c in got[CODE + 1 : CODE + 5]] == [
+        (c.cell_type, c.source) for c in cells[CODE : CODE + 4]
+    ]
+    assert next(c for c in got if grade_id(c) == "limit").source.endswith("second\n\nMore.")
+
+
+def test_a_lost_written_answer_sends_the_marker_to_look():
+    cells = answered()
+    del cells[WRITTEN]
+    assert (grade_id(cell := mended(cells)[WRITTEN]), cell.source) == ("limit", MISSING)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_after_any_edits_every_part_is_marked_once_and_no_answer_is_lost(seed):
+    rng, cells = random.Random(seed), answered()
+    for _ in range(12):
+        n, to = rng.randrange(len(cells) - 1), rng.randrange(len(cells))
+        edit, *arguments = rng.choice(
+            [
+                (duplicate, n, to),
+                (split, n),
+                (merge, *rng.sample([n, n + 1], 2)),
+                (retype, n, rng.choice(["code", "markdown", "raw"])),
+                (move, n, to),
+                (list.insert, n, copy.deepcopy(rng.choice(OTHER.cells))),
+            ]
+        )
+        edit(cells, *arguments)
+    notebook = repaired(nbformat.from_dict({"cells": cells}), RELEASE)
+    nbformat.validate(notebook)
+    CheckCellMetadata().preprocess(notebook, {})
+    got = {grade_id(cell): cell for cell in notebook.cells}
+    for cell in RELEASE.cells:
+        if cell.metadata.get("nbgrader", {}).get("grade"):
+            assert got[grade_id(cell)].metadata == cell.metadata
+            assert got[grade_id(cell)].cell_type == cell.cell_type
+    text = "\n".join(cell.source for cell in notebook.cells)
+    assert all(
+        cell.source.splitlines()[0] in text for cell in answered() if "first\n" in cell.source
+    )
+    assert text.count("    second") >= 10
+
+
+@pytest.mark.parametrize(
+    ("line", "kind", "message", "shown"),
+    [
+        (2, "AssertionError", "two: expected 2, got 3.", "AssertionError: two: expected 2, got 3."),
+        (4, "AssertionError", "uint8, σ² = 1e-05: expected 77, got 3.", "case: uint8, σ² = …"),
+        (4, "AssertionError", "a = [-7.5, 1/4]: expected shape (77,), got", "case: a = […, …]"),
+        (4, "AssertionError", "It should be 77.", "fails, with AssertionError."),
+        (4, "KeyError", "77", "fails, with KeyError."),
+        (None, "KeyError", "77", "fails, with KeyError."),
+        (4, "KeyboardInterrupt", "", "was stopped."),
+    ],
+)
+def test_only_a_visible_failure_shows_its_values(line, kind, message, shown):
+    source = "def _():\n    f(2)\n    ### BEGIN HIDDEN TESTS\n    f(77)\n    ### END HIDDEN TESTS"
+    frames = [f"Cell \x1b[0;32mIn[{n}], line {at}\x1b[0m" for n, at in [(9, line), (3, 2)]]
+    error = v4.new_output("error", ename=kind, evalue=message, traceback=[*frames, source])
+    cell = v4.new_code_cell(source, execution_count=9, outputs=[error])
+    assert feedback.verdict(cell).endswith(shown)
+    assert "77" not in feedback.verdict(cell)
