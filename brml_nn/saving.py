@@ -3,7 +3,7 @@
 from typing import Any
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-STILL_NOTE = "Run this cell for sliders."
+STILL_NOTE = "This is a still. For sliders, run all the cells from the top."
 
 
 def keep_stills(notebook: dict[str, Any]) -> None:
@@ -14,7 +14,7 @@ def keep_stills(notebook: dict[str, Any]) -> None:
     cells = notebook.get("cells", [])
     bundles = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     for data in bundles:
-        if "".join(data.get("text/plain", "")).endswith(STILL_NOTE):
+        if "".join(data.get("text/plain", "")).startswith("Explorer: "):
             data.pop(WIDGET_VIEW, None)
     if not any(WIDGET_VIEW in data for data in bundles):
         notebook.get("metadata", {}).pop("widgets", None)

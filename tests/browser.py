@@ -10,6 +10,8 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlparse
 
+import nbformat
+
 CHROMIUM = os.environ.get("BRML_NN_CHROMIUM") or shutil.which("chromium")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 TOKEN = "for-this-test-only"
@@ -105,3 +107,29 @@ def run_all(page):
 
 def stop_kernel(page):
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+
+
+def write_notebook(file, *cells):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, file)
+
+
+def stroke(page, surface, points, pointer="mouse"):
+    """Press, move and let go, at fractions of `surface`. The pointer is mouse, pen or touch."""
+    surface.scroll_into_view_if_needed()
+    box, chrome = surface.bounding_box(), page.context.new_cdp_session(page)
+    places = [
+        {"x": box["x"] + x * box["width"], "y": box["y"] + y * box["height"]} for x, y in points
+    ]
+    for phase, place in [(0, places[0]), *((1, p) for p in places[1:]), (2, places[-1])]:
+        if pointer == "touch":
+            kind = ["touchStart", "touchMove", "touchEnd"][phase]
+            chrome.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [place] * (phase < 2)}
+            )
+        else:
+            kind = ["mousePressed", "mouseMoved", "mouseReleased"][phase]
+            held = {"button": "left", "buttons": int(phase < 2), "pointerType": pointer}
+            chrome.send("Input.dispatchMouseEvent", {"type": kind, **held, **place})
+    chrome.detach()

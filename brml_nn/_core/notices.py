@@ -1,11 +1,13 @@
 """What a long or doubtful computation tells its user."""
 
 import inspect
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
+PATIENCE = 2  # seconds
 
 
 def warn(message: str) -> None:
@@ -17,7 +19,23 @@ def warn(message: str) -> None:
 
 
 def progress(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Yield the steps, with a progress bar once they have taken two seconds."""
+    """Yield the steps, with a progress bar if they take a while."""
     from tqdm import tqdm  # here, so that `import brml_nn` needs only NumPy and SciPy
 
-    yield from tqdm(steps, desc=description, total=total, delay=2, leave=False)
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    place = {"file": _CellLine(), "position": 0} if hasattr(shell, "kernel") else {}
+    yield from tqdm(steps, desc=description, total=total, delay=PATIENCE, leave=False, **place)
+
+
+class _CellLine:
+    """A line of a cell's output that can vanish. Text on stderr would leave a pink stripe."""
+
+    encoding = "utf-8"
+    _handle: Any = None
+
+    def write(self, text: str) -> None:
+        shown = {"text/plain": text.strip()} if text.strip() else {}
+        if self._handle:
+            self._handle.update(shown or {"text/html": ""}, raw=True)
+        elif shown:
+            self._handle = sys.modules["IPython"].display.display(shown, raw=True, display_id=True)

@@ -1,4 +1,5 @@
 from functools import cache
+from math import ceil
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
@@ -6,8 +7,8 @@ from matplotlib.ticker import MaxNLocator
 from ..beyond.mixture import Mixture, fit_mixture
 from ..classify.soft import soft_near_neigh
 from ..datasets import load_nndata
-from ..plots.centres import CentreGrid
-from ..plots.style import GREY, INK, figure, label, legend_below
+from ..plots.digit_grid import DigitGrid
+from ..plots.style import COLOURS, GREY, INK, figure, label, legend_below
 from .controls import int_slider
 from .frame import Explorer
 from .shared import cursor
@@ -33,13 +34,13 @@ def centres_per_class() -> Explorer:
     picture = figure(
         "The centres of a mixture for the fives and one for the nines, drawn as digits, and the "
         "held-out errors against the number of centres.",
-        columns=2,
-        height=3.3,
-        width_ratios=[1.7, 1],
+        columns=3,
+        height=3.1,
     )
-    left, right = picture.axes
-    grid = CentreGrid(left, classes=2, rows=2, columns=MOST // 2, weights=False)
-    label(left, title="The centres, heaviest first")
+    *squares, right = picture.axes
+    grids = [DigitGrid(ax, 4, 4, captions=False) for ax in squares]
+    for ax, digit in zip(squares, ["Fives", "Nines"], strict=True):
+        label(ax, title=f"{digit}, heaviest first")
     right.plot(range(1, MOST + 1), errors, ".-", color=INK, label="M centres per class")
     right.axhline(plain, color=GREY, ls="--", label=f"all {FITTED} digits")
     right.yaxis.set_major_locator(MaxNLocator(integer=True))
@@ -49,7 +50,11 @@ def centres_per_class() -> Explorer:
     mark = cursor(right)
 
     def draw(centres: int) -> str:
-        grid.show(mixtures[centres - 1])
+        mixture, side = mixtures[centres - 1], ceil(centres**0.5)
+        for c, grid in enumerate(grids):
+            order = np.argsort(-mixture.weights[c], kind="stable")
+            grid.arrange(side, side)
+            grid.show(mixture.centres[c][order], [COLOURS[c]] * centres)
         mark.set_xdata([centres] * 2)
         return (
             f"M = {centres}: {2 * centres} centres stand in for {FITTED} digits, at σ² = "
@@ -57,5 +62,5 @@ def centres_per_class() -> Explorer:
             f"keeping every digit misreads {plain}."
         )
 
-    controls = {"centres": int_slider("centres per class M", 8, 1, MOST)}
-    return Explorer(picture, controls, [*grid.artists, mark], draw)
+    controls = {"centres": int_slider("centres per class M", 9, 1, MOST)}
+    return Explorer(picture, controls, [*grids[0].artists, *grids[1].artists, mark], draw)

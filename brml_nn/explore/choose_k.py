@@ -56,4 +56,9 @@ def choose_k(x: Any = None, labels: Any = None) -> Explorer:
             f"Leave-one-out errors: {misread[k - 1].sum()} of {n:,}."
         )
 
-    return Explorer(picture, {"k": int_slider("k", 1, 1, len(ks))}, [*plane.artists, line], draw)
+    return Explorer(
+        picture,
+        {"k": int_slider("k", 1, 1, len(ks), named=ks[:2].tolist())},
+        [*plane.artists, line],
+        draw,
+    )

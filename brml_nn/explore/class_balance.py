@@ -49,5 +49,8 @@ def class_balance() -> Explorer:
             f"{np.interp(1, x, posterior):.2f} at its own centre, x = 1."
         )
 
-    controls = {"n1": int_slider("N₁", 5, 1, 60), "sigma2": log_slider("σ²", 1, 1e-5, 1000)}
+    controls = {
+        "n1": int_slider("N₁", 5, 1, 60, named=[N0]),
+        "sigma2": log_slider("σ²", 1, 1e-5, 1000),
+    }
     return Explorer(picture, controls, [marks, curve, prior], draw)

@@ -1,42 +1,58 @@
-"""The few kinds of control that explorers use."""
+"""The few kinds of control that explorers use.
 
-from collections.abc import Sequence
+A slider's `named` values are those that a lesson mentions. Each is sure to be one of its stops.
+"""
+
+from collections.abc import Iterable, Sequence
 from math import floor, log10
-from typing import Any
+from typing import Any, TypeVar
 
 import ipywidgets as widgets
 import numpy as np
 
 from .._core.arrays import Floats
 
-
-def _look(label: str, width: str = "380px") -> dict[str, Any]:
-    style = {"description_width": "initial"}
-    return {"description": label, "style": style, "layout": widgets.Layout(width=width)}
+Slider = TypeVar("Slider", bound=widgets.ValueWidget)
+WIDTH = "380px"
 
 
-def int_slider(label: str, value: int, low: int, high: int, step: int = 1) -> widgets.IntSlider:
-    return widgets.IntSlider(value, low, high, step, **_look(label))
+def _look(label: str) -> dict[str, Any]:
+    layout = widgets.Layout(width=WIDTH, max_width="98%")
+    return {"description": label, "style": {"description_width": "initial"}, "layout": layout}
 
 
-def slider(label: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
-    return widgets.FloatSlider(value, min=low, max=high, step=step, **_look(label))
+def _naming(control: Slider, named: Iterable[float]) -> Slider:
+    control.named = sorted({control.value, *named})
+    return control
+
+
+def int_slider(
+    label: str, value: int, low: int, high: int, step: int = 1, *, named: Iterable[int] = ()
+) -> widgets.IntSlider:
+    return _naming(widgets.IntSlider(value, low, high, step, **_look(label)), named)
+
+
+def slider(
+    label: str, value: float, low: float, high: float, step: float, *, named: Iterable[float] = ()
+) -> widgets.FloatSlider:
+    return _naming(widgets.FloatSlider(value, min=low, max=high, step=step, **_look(label)), named)
 
 
 def log_slider(
-    label: str, value: float, low: float, high: float, step: float = 0.1
+    label: str,
+    value: float,
+    low: float,
+    high: float,
+    step: float = 0.1,
+    *,
+    named: Iterable[float] = (),
 ) -> widgets.FloatLogSlider:
     """Steps of `step` decades, placed so that the reader can always get back to `value`."""
-    start = log10(value)
+    start, named = log10(value), list(named)
     below, above = (floor(abs(log10(end) - start) / step + 1e-6) for end in (low, high))
-    ends = {"min": start - below * step, "max": start + above * step}
-    return widgets.FloatLogSlider(value, step=step, readout_format=".3g", **ends, **_look(label))
-
-
-def log_stops(control: widgets.FloatLogSlider) -> Floats:
-    """Every value that the slider can be dragged to."""
-    steps = round((control.max - control.min) / control.step)
-    return np.logspace(control.min, control.max, steps + 1)
+    ends = [start - below * step, start + above * step, *map(log10, named)]
+    control = widgets.FloatLogSlider(value, step=step, min=min(ends), max=max(ends), **_look(label))
+    return _naming(control, named)
 
 
 def choice(label: str, value: Any, options: Sequence[Any]) -> widgets.Dropdown:
@@ -45,3 +61,30 @@ def choice(label: str, value: Any, options: Sequence[Any]) -> widgets.Dropdown:
 
 def switch(label: str, value: bool = False) -> widgets.Checkbox:
     return widgets.Checkbox(value, indent=False, **_look(label))
+
+
+def stops(control: widgets.ValueWidget) -> list[Any]:
+    """Every value that the control can be moved to, in order."""
+    if isinstance(control.value, bool) and not hasattr(control, "options"):
+        return [False, True]
+    if hasattr(control, "options"):
+        return [option[1] if isinstance(option, tuple) else option for option in control.options]
+    if isinstance(control, widgets.IntSlider):
+        return list(range(control.min, control.max + 1, control.step))
+
+    logarithmic = isinstance(control, widgets.FloatLogSlider)
+    steps = max(round((control.max - control.min) / control.step), 1)
+    places = np.linspace(control.min, control.max, steps + 1).tolist()
+    named = getattr(control, "named", [])
+    taken = np.log10(named) if logarithmic else np.array(named)
+    free = [p for p in places if not (abs(taken - p) < control.step / 2).any()]
+    return sorted([*named, *(10**p if logarithmic else round(p, 10) + 0.0 for p in free)])
+
+
+def log_stops(control: widgets.FloatLogSlider) -> Floats:
+    return np.array(stops(control))
+
+
+def nearest_stop(control: widgets.ValueWidget, value: float) -> Any:
+    scale = log10 if isinstance(control, widgets.FloatLogSlider) else float
+    return min(stops(control), key=lambda stop: abs(scale(stop) - scale(value)))

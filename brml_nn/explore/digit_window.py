@@ -67,7 +67,7 @@ def digit_window() -> Explorer:
     legend_below(picture)
 
     def draw(start: int) -> str:
-        start = round(start / STEP) * STEP  # a typed value may fall between the steps
+        start = round(start / STEP) * STEP  # a value given to `set` may fall between the steps
         window = windows[start]
         place.set_x(start)
         band.set(y=-window.to_beat, height=2 * window.to_beat)
@@ -79,5 +79,5 @@ def digit_window() -> Explorer:
             f"p = {window.p_value:.3f}, so {verdict} at the 5% level."
         )
 
-    controls = {"start": int_slider("first row", 8000, 0, ROWS - WIDTH, STEP)}
+    controls = {"start": int_slider("first row", 8000, 0, ROWS - WIDTH, STEP, named=[4000, 4500])}
     return Explorer(picture, controls, [place, band, line, *digits.artists], draw)

@@ -45,7 +45,7 @@ def drift_and_ks() -> Explorer:
         )
 
     controls = {
-        "k": int_slider("neighbours k", 10, 1, LARGEST_K),
+        "k": int_slider("neighbours k", 10, 1, LARGEST_K, named=[100]),
         "drift": slider("drift", 3, 0, 4, 0.25),
     }
     return Explorer(picture, controls, [edges, dots, ring, *cdfs.artists], draw)

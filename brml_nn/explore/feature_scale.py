@@ -19,7 +19,7 @@ def points() -> tuple[Floats, Ints]:
 def feature_scale() -> Explorer:
     """What changing the unit of one column does to 1-NN."""
     x, labels = points()
-    scale = log_slider("scale of x₂", 10**1.7, 0.01, 100)
+    scale = log_slider("scale of x₂", 10**1.7, 0.01, 100, named=[0.01, 1])
 
     def misread(s: float) -> Bools:
         stretched = x * [1, s]

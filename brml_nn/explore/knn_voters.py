@@ -24,7 +24,8 @@ def knn_voters() -> Explorer:
     )
 
     picture = figure(
-        "A test image beside its k nearest training images: fives in blue, nines in orange.",
+        "A test image beside its k nearest training images: fives in blue, nines in orange. "
+        "The next nearest, which have no vote, are faint.",
         columns=2,
         height=3.0,
         width_ratios=[1, 3],
@@ -35,13 +36,13 @@ def knn_voters() -> Explorer:
         DigitGrid(right, ROWS, COLUMNS, captions=False),
     )
     label(left, title="The test image")
-    label(right, title="Its voters, nearest first: fives in blue, nines in orange")
+    label(right, title="Nearest first: fives in blue, nines in orange. Faint ones have no vote")
 
     def draw(k: int, case: int) -> str:
         image = hard[case - 1]
         ballots = labels[index[image, :k]]
         query.show(queries[[image]])
-        voters.show(x[index[image, :k]], digit_inks(ballots))
+        voters.show(x[index[image]], digit_inks(labels[index[image]]), strong=k)
         winner = vote(ballots[None])[0]
         return (
             f"Test image {image}, k = {k}. Votes: {np.sum(ballots == 5)} for five, "
@@ -50,7 +51,7 @@ def knn_voters() -> Explorer:
         )
 
     controls = {
-        "k": int_slider("k", 3, 1, ROWS * COLUMNS),
-        "case": int_slider("hard case", int(overturned.argmax()) + 1, 1, CASES),
+        "k": int_slider("k", 3, 1, ROWS * COLUMNS, named=[1]),
+        "case": int_slider("hard case", int(overturned.argmax()) + 1, 1, CASES, named=range(1, 7)),
     }
     return Explorer(picture, controls, query.artists + voters.artists, draw)

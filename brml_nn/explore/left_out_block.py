@@ -69,5 +69,7 @@ def left_out_block() -> Explorer:
             "shown, which are chosen from those that the width affects."
         )
 
-    controls = {"exclude": int_slider("left out on each side, m", 50, 0, WIDEST, STEP)}
+    controls = {
+        "exclude": int_slider("left out on each side, m", 50, 0, WIDEST, STEP, named=[100, 150])
+    }
     return Explorer(picture, controls, [dots, *digits.artists], draw)

@@ -19,7 +19,10 @@ def misread_digits() -> Explorer:
     x, labels, _, _ = load_nndata()
     classes = as_classes(labels, "labels")
     loo = LeaveOneOut(x, classes)
-    control = log_slider("σ²", select_on(loo).best, 1e3, 1e7, step=0.05)
+    chosen = select_on(loo)
+    middles = [round(float(np.sqrt(low * high)), -2) for low, high in chosen.intervals]
+    others = [middle for middle in middles if readable(middle) != readable(chosen.best)]
+    control = log_slider("σ²", chosen.best, 1e3, 1e7, step=0.05, named=[1e3, 1e5, *others, 1e7])
     stops = log_stops(control)
     # Whatever σ² is, the heaviest kernel of a class is that of its nearest member.
     nearest = np.concatenate([block.nearest for _, block in loo.blocks()])

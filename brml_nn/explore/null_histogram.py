@@ -42,5 +42,5 @@ def null_histogram() -> Explorer:
             f"{p_value(result.statistic, so_far):.3f}."
         )
 
-    controls = {"permutations": int_slider("permutations", 499, 9, MOST, 10)}
+    controls = {"permutations": int_slider("permutations", 499, 9, MOST, 10, named=[19])}
     return Explorer(picture, controls, [*others, own, *null.artists], draw)

@@ -4,9 +4,10 @@ from scipy.special import softmax
 from .. import toy
 from .._core.inputs import as_labelled
 from ..plots.class_map import ClassMap
-from ..plots.style import RED, class_style, figure, label, legend_below
-from .controls import log_slider, slider
+from ..plots.style import class_style, figure, label, legend_below
+from .controls import log_slider
 from .frame import Explorer
+from .shared import Query
 
 BARS = 12
 
@@ -25,7 +26,7 @@ def query_weights() -> Explorer:
     ClassMap(left, *as_labelled(points, labels))
     colours = np.array([class_style(code)["color"] for code in labels])
     halos = left.scatter(points[:, 0], points[:, 1], c=colours, alpha=0.4, lw=0)
-    (star,) = left.plot([], [], "*", color=RED, ms=14, mec="white", mew=0.6, label="query")
+    query = Query(left)
     bars = right.bar(np.arange(1, BARS + 1), 0)
     right.set(ylim=(0, 1), xticks=np.arange(1, BARS + 1))
     label(right, "training points, nearest first", "weight")
@@ -35,7 +36,7 @@ def query_weights() -> Explorer:
         r2 = ((points - [x1, x2]) ** 2).sum(axis=1)
         weights, order = softmax(-r2 / (2 * sigma2)), np.argsort(r2)
         halos.set_sizes(2000 * weights)
-        star.set_data([x1], [x2])
+        query.star.set_data([x1], [x2])
         for bar, n in zip(bars, order, strict=False):
             bar.set(height=weights[n], color=colours[n])
         return (
@@ -43,9 +44,5 @@ def query_weights() -> Explorer:
             f"{weights.max():.2f}. In all, p(0 | x) = {weights[labels == 0].sum():.2f}."
         )
 
-    controls = {
-        "sigma2": log_slider("σ²", 0.1, 0.001, 100),
-        "x1": slider("query x₁", 0.0, -3.5, 3.5, 0.1),
-        "x2": slider("query x₂", 0.0, -2.0, 2.0, 0.1),
-    }
-    return Explorer(picture, controls, [halos, star, *bars], draw)
+    controls = {"sigma2": log_slider("σ²", 0.1, 0.001, 100), **query.controls}
+    return Explorer(picture, controls, [halos, query.star, *bars], draw, [query.drag])

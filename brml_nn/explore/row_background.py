@@ -45,4 +45,4 @@ def row_background() -> Explorer:
         )
 
     moving = [*others, itself, *pieces]
-    return Explorer(picture, {"i": int_slider("row i", 5, 0, N - 1)}, moving, draw)
+    return Explorer(picture, {"i": int_slider("row i", 5, 0, N - 1, named=[10])}, moving, draw)

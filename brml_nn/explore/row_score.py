@@ -7,12 +7,13 @@ from ..plots.gap_panels import GAP, row_dots
 from ..plots.style import INK, RED, SKY, figure, label, legend_below
 from .controls import int_slider
 from .frame import Explorer
+from .gestures import Pick
 
 N, K = 500, 5
 
 
 def row_score() -> Explorer:
-    """One row's score, as the area between its own foreground and background."""
+    """One row's score, as the area between its own foreground and background. Click a row."""
     graph = neighbour_graph(scenario("block", 5, n=N), K)
     gaps, scores = np.sort(gaps_of(graph), axis=1), row_scores(graph)
 
@@ -44,5 +45,6 @@ def row_score() -> Explorer:
             f"{area:.1f}, so its score is 1 − tanh({area:.1f} / {max(i, N - i)}) = {scores[i]:.3f}."
         )
 
-    controls = {"i": int_slider("row i", 310, 0, N - 1)}
-    return Explorer(picture, controls, [ring, shade, foreground, background], draw)
+    controls = {"i": int_slider("row i", 310, 0, N - 1, named=[300, 319, 377])}
+    click = Pick(every, "i", np.column_stack([np.arange(N), scores]))
+    return Explorer(picture, controls, [ring, shade, foreground, background], draw, [click])

@@ -13,6 +13,8 @@ from .._core.inputs import Classes, Points, as_labelled
 from ..classify.class_distances import class_distances, normalise
 from ..plots.class_map import ClassMap
 from ..plots.style import BLUE, ORANGE, RED
+from .controls import slider
+from .gestures import Drag
 
 MOST_ROWS = 10_000
 
@@ -37,13 +39,29 @@ def cursor(ax: Axes) -> Line2D:
     return ax.axvline(ax.get_xlim()[0], color=RED, lw=1.4)
 
 
+class Query:
+    """A star on the map of the two moons, moved by dragging or by the sliders x1 and x2."""
+
+    def __init__(self, ax: Axes, x1: float = 0.0, x2: float = 0.0) -> None:
+        (self.star,) = ax.plot([], [], "*", color=RED, ms=14, mec="white", mew=0.6, label="query")
+        self.controls = {
+            "x1": slider("query x₁", x1, -4.0, 4.0, 0.1),
+            "x2": slider("query x₂", x2, -3.0, 2.5, 0.1),
+        }
+        self.drag = Drag(ax, "x1", "x2")
+
+
 class PosteriorShading:
     """Paints the soft classifier on a map, from distances that are computed once."""
 
     def __init__(self, plane: ClassMap, train: Points, classes: Classes) -> None:
-        assert plane.mesh is not None
-        self.blocks = [block for _, block in class_distances(plane.mesh, train.values, classes)]
         self._plane, self._line = plane, plane.line("boundary")
+        self.measure(train, classes)
+
+    def measure(self, train: Points, classes: Classes) -> None:
+        mesh = self._plane.mesh
+        assert mesh is not None
+        self.blocks = [block for _, block in class_distances(mesh, train.values, classes)]
 
     def paint(self, sigma2: float) -> Floats:
         """Returns the posteriors on the mesh."""

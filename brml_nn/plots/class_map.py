@@ -20,11 +20,13 @@ TINT = 0.38
 class ClassMap:
     """Only two columns can be mapped. Other tables are shown as points, and `mesh` is None."""
 
-    def __init__(self, ax: Axes, train: Points, classes: Classes, title: str = "") -> None:
+    def __init__(
+        self, ax: Axes, train: Points, classes: Classes, title: str = "", finest: int = 140
+    ) -> None:
         self.ax, self._n_classes = ax, len(classes.labels)
         self._plane, names = _plane(train, classes)
         size = float(np.clip(60 / len(self._plane) ** 0.5, 2, 5.5))
-        self._marks: list[Artist] = []
+        self._marks: list[Line2D] = []
         for code, name in enumerate(classes.labels):
             entry = f"class {literal(name)[:24]}" if code < LEGEND_CLASSES else None
             members = self._plane[classes.codes == code].T
@@ -39,10 +41,10 @@ class ClassMap:
         self.artists: list[Artist] = []
         self.mesh: Floats | None = None
         if train.values.shape[1] == 2:
-            self._add_mesh()
+            self._add_mesh(finest)
 
-    def _add_mesh(self) -> None:
-        side = int(np.clip((MESH_DISTANCES / len(self._plane)) ** 0.5, 32, 140))
+    def _add_mesh(self, finest: int) -> None:
+        side = int(np.clip((MESH_DISTANCES / len(self._plane)) ** 0.5, 32, finest))
         extent = (*self.ax.get_xlim(), *self.ax.get_ylim())
         middles = (np.arange(side) + 0.5) / side
         self._axes = [low + (high - low) * middles for low, high in (extent[:2], extent[2:])]
@@ -60,6 +62,12 @@ class ClassMap:
         if 0.4 < (extent[1] - extent[0]) / (extent[3] - extent[2]) < 2.5:
             self.ax.set_aspect("equal")
         self.artists += [self._image, *self._marks]
+
+    def place(self, points: Floats, codes: Ints) -> None:
+        """Show other points on the same map."""
+        self._plane = points
+        for code, marks in enumerate(self._marks):
+            marks.set_data(*points[codes == code].T)
 
     def shade(self, winners: Ints, confidence: Floats | float = 1.0) -> None:
         """Tint each mesh point with its class, fading to white as `confidence` falls to 0."""

@@ -1,4 +1,4 @@
-"""One look for the whole course. Figures never touch pyplot or its global settings."""
+"""One look for the whole course. Figures never touch pyplot, nor heed its global settings."""
 
 from io import BytesIO
 from typing import Any
@@ -9,6 +9,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from PIL import Image
+
+from .settings import methods_under_defaults, under_defaults
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
@@ -40,10 +42,27 @@ def literal(text: object) -> str:
     return " " + escaped if escaped.startswith("_") else escaped
 
 
+@methods_under_defaults
+class Panel(Axes):
+    """The axes of a `Picture`."""
+
+    def inset_axes(self, *args: Any, **options: Any) -> Axes:
+        return super().inset_axes(*args, **_as_panel(options))
+
+
+def _as_panel(options: dict[str, Any]) -> dict[str, Any]:
+    chosen = any(options.get(name) for name in ("axes_class", "projection", "polar"))
+    return options if chosen else options | {"axes_class": Panel}
+
+
+@methods_under_defaults
 class Picture(Figure):
     """A figure that shows itself in a notebook, with words for those who cannot see it."""
 
     description = ""
+
+    def add_subplot(self, *args: Any, **options: Any) -> Any:
+        return super().add_subplot(*args, **_as_panel(options))
 
     def __repr__(self) -> str:
         return f"Figure: {self.description}"
@@ -53,6 +72,7 @@ class Picture(Figure):
         return still_bundle(pixels(self), repr(self))
 
 
+@under_defaults
 def figure(description: str, columns: int = 1, height: float = 3.3, **subplots: Any) -> Picture:
     """A figure of the course's width, with its panels in `.axes`. White, so dark themes work."""
     room = ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.08)

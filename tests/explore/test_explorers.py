@@ -1,60 +1,68 @@
 """What must hold for every explorer. The numbers that each shows are tested with its part."""
 
 import gc
+import json
+import re
+import weakref
 from io import BytesIO
 
 import ipywidgets as widgets
+import matplotlib
 import numpy as np
 import pytest
 from matplotlib import _pylab_helpers
-from matplotlib.figure import Figure
 from PIL import Image
+from plots.foreign_style import foreign_style
 
 from brml_nn import explore
-from brml_nn.explore.controls import int_slider
+from brml_nn._core.bundled_files import NOTEBOOKS
+from brml_nn.explore.controls import choice, int_slider, log_slider, slider, stops, switch
 from brml_nn.explore.frame import Explorer
+from brml_nn.explore.lifetime import parts
 from brml_nn.plots.style import figure, pixels
 from brml_nn.saving import WIDGET_VIEW
 
-
-def stops(control):
-    """Both ends of a control and a value between; every option of a menu."""
-    if isinstance(control, widgets.Checkbox):
-        return [False, True]
-    if isinstance(control, widgets.Dropdown):
-        return list(control._options_values)
-    steps = round((control.max - control.min) / control.step)
-    places = [control.min, control.min + steps // 2 * control.step, control.max]
-    return [10**p for p in places] if isinstance(control, widgets.FloatLogSlider) else places
+QUICK = {"query_voters"}
+EXPLORERS = [
+    pytest.param(name, marks=[] if name in QUICK else pytest.mark.slow) for name in explore.__all__
+]
+SETTING = re.compile(r"\$(\\sigma\^2|N_1|[A-Za-z]) = (\d[\d.]*(?:\{,\}\d{3})*)\$")
+SYMBOLS = {"\\sigma^2": "σ²", "N_1": "N₁"}
 
 
-@pytest.fixture(scope="module", params=explore.__all__)
-def make(request):
-    return getattr(explore, request.param)
+def sample(control):
+    """Both ends of a slider and a value between; every option of a menu."""
+    every = stops(control)
+    middle = every[len(every) // 2]
+    return every if hasattr(control, "options") else sorted({every[0], middle, every[-1]})
+
+
+@pytest.fixture(scope="module", params=EXPLORERS)
+def name(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def shared(make):
-    return make()
+def explorer(name):
+    made = getattr(explore, name)()
+    yield made
+    made.close()
 
 
-@pytest.fixture
-def explorer(shared):
-    return shared.reset()
-
-
-def test_every_control_changes_the_picture_and_the_words(explorer):
-    opening = explorer.picture, explorer.caption
+def test_every_control_changes_the_picture_and_the_words_and_leaves_nothing_behind(explorer):
+    explorer.reset()
+    opening = explorer.picture, explorer.caption, len(explorer.figure.findobj())
     for name, control in explorer.controls.items():
-        pictures, captions = set(), set()
-        for value in stops(control):
+        pictures, captions, start = set(), set(), control.value
+        for value in sample(control):
             control.value = value
             pictures.add(explorer.picture)
             captions.add(explorer.caption)
             assert "nan" not in explorer.caption.split()
-        assert len(pictures) == len(captions) == len(set(stops(control))), name
-        explorer.reset()
-        assert (explorer.picture, explorer.caption) == opening
+        assert len(pictures) == len(captions) == len(sample(control)), name
+        control.value = start
+    assert (explorer.picture, explorer.caption, len(explorer.figure.findobj())) == opening
+    assert not _pylab_helpers.Gcf.get_all_fig_managers()
 
 
 def test_at_the_far_corners_the_frame_equals_a_full_redraw(explorer):
@@ -68,45 +76,90 @@ def test_at_the_far_corners_the_frame_equals_a_full_redraw(explorer):
         assert (np.abs(painted - redrawn).max(axis=2) > 100).mean() < 0.006
 
 
-def test_two_explorers_share_no_state(make, explorer):
-    before = explorer.values, explorer.picture, explorer.caption
-    other = make()
-    other.set(
-        **{n: stops(c)[-1 if c.value == stops(c)[0] else 0] for n, c in other.controls.items()}
-    )
-    assert other.picture != explorer.picture
-    explorer.set()
-    assert (explorer.values, explorer.picture, explorer.caption) == before
+def test_a_second_one_shares_no_state_and_ignores_the_users_style(name, explorer):
+    before = explorer.reset().picture, explorer.caption
+    with foreign_style():
+        other = getattr(explore, name)()
+        assert (other.picture, other.caption) == before
+        other.set(**{n: stops(c)[-(c.value == stops(c)[0])] for n, c in other.controls.items()})
+        assert matplotlib.rcParams["image.origin"] == "lower"
+    assert other.picture != before[0]
+    assert (explorer.set().picture, explorer.caption) == before
+    other.close()
 
 
-def test_ten_updates_leave_nothing_behind(explorer):
-    def census():
-        figures = sum(type(o) is not type and issubclass(type(o), Figure) for o in gc.get_objects())
-        return figures, len(explorer.figure.findobj())
-
-    control = next(iter(explorer.controls.values()))
-    values = stops(control)
-    gc.collect()
-    before = census()
-    for i in range(10):
-        control.value = values[i % len(values)]
-    explorer.reset()
-    assert census() == before
-    assert not _pylab_helpers.Gcf.get_all_fig_managers()
-
-
-def test_output_has_a_widget_a_still_and_words(explorer):
+def test_output_has_a_widget_a_still_words_and_plain_data(explorer):
     data, _ = explorer._repr_mimebundle_()
     assert data[WIDGET_VIEW]["model_id"] == explorer.widget.model_id
     assert Image.open(BytesIO(data["image/png"])).format == "PNG"
     assert explorer.caption in data["text/plain"]
     assert len(explorer.figure.description) > 20
+    json.dumps([explorer.gestures, explorer.named])
 
 
-def toy(draw):
-    picture = figure("a toy")
+def test_each_setting_that_the_prose_names_is_a_stop(name, explorer):
+    """The prose is that from "Predict" to the end of the folded answer."""
+    around = rf"\*\*Predict(?:(?!\*\*Predict).)*?\nexplore\.{name}\(\)\n.*?</details>"
+    for source in (NOTEBOOKS / "text").glob("[0-9]*.py"):
+        prose = " ".join(re.findall(around, source.read_text(encoding="utf-8"), re.DOTALL))
+        for symbol, number in SETTING.findall(prose):
+            for control in explorer.controls.values():
+                if SYMBOLS.get(symbol, symbol) in control.description.split():
+                    value = pytest.approx(float(number.replace("{,}", "")), rel=5e-4)
+                    assert value in stops(control), (source.name, symbol, number)
+
+
+def toy(draw, control=None):
+    picture = figure("a toy", height=1)
     (line,) = picture.axes[0].plot([0, 1])
-    return Explorer(picture, {"k": int_slider("k", 1, 0, 3)}, [line], draw)
+    return Explorer(picture, {"k": control or int_slider("k", 1, 0, 3)}, [line], draw)
+
+
+def test_stops_are_every_value_that_a_control_can_take():
+    assert stops(switch("on")) == [False, True]
+    assert stops(choice("pet", 2, [("cat", 1), ("dog", 2)])) == [1, 2]
+    assert stops(int_slider("n", 9, 9, 30, 10)) == [9, 19, 29]
+    assert stops(slider("x", 0, -0.2, 0.3, 0.1)) == [-0.2, -0.1, 0, 0.1, 0.2, 0.3]
+    control = log_slider("σ²", 1, 0.01, 100, step=1, named=[5, 7])
+    assert stops(control) == pytest.approx([0.01, 0.1, 1, 5, 7, 100])
+    assert toy(lambda k: "", control).named == {"k": [0.01, 1, 5, 7, 100]}
+
+
+@pytest.mark.parametrize(
+    ("control", "cases"),
+    [
+        (
+            lambda: log_slider("σ²", 1, 1e-3, 1e7),
+            {"148,600": 148600, " 1 000 000": 1e6, "1.49e+5": 149000, "0.005": 0.005},
+        ),
+        (lambda: int_slider("row", 0, 0, 9000, 500), {"8,000": 8000, "5,100": 5000, "0": 0}),
+        (lambda: slider("x", 0, -2, 2, 0.1), {"−1.5": -1.5, ".25": 0.25}),
+    ],
+)
+def test_numbers_are_typed_as_they_are_printed(control, cases):
+    explorer = toy(lambda k: f"{k}", control())
+    (box,) = (part for part in parts(explorer.widget) if isinstance(part, widgets.Text))
+    for box.value, value in cases.items():
+        assert explorer.values == {"k": value}
+    for box.value in ["0,001", "1,5", "nan", "", "<b>"]:
+        assert explorer.values == {"k": value}
+        assert "is not a number" in explorer.widget.children[-1].value
+        assert float(box.value) == value
+    box.value = "1e9"
+    assert explorer.values == {"k": stops(explorer.controls["k"])[-1]}
+    assert "runs from" in explorer.widget.children[-1].value
+
+
+def test_closing_frees_the_figure_and_the_widgets():
+    explorer = toy(lambda k: "", log_slider("σ²", 1, 0.1, 10))
+    held = [weakref.ref(thing) for thing in [explorer.figure, *parts(explorer.widget)]]
+    explorer.close()
+    explorer.close()
+    gc.collect()
+    assert not any(thing() for thing in held)
+    assert "closed" in explorer._repr_mimebundle_()[0]["text/plain"]
+    with pytest.raises(AttributeError, match="was closed"):
+        explorer.set(k=2)
 
 
 def test_a_failure_is_raised_and_shown_then_cleared():
