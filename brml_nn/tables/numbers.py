@@ -1,9 +1,12 @@
-"""Numbers as they are written in different countries."""
+"""Numbers as they are written in different countries, and what stands in for one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-MISSING = {"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"}
+MISSING = {"", "?", ".", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"}
+# These mean "no value" only among numbers: as a label, "-" is the opposite of "+".
+GAPS = MISSING | {"-", "--", "–", "—", "..", "...", "??", "na", "N.A.", "n.a.", "NAN", "Null"}
+GAPS |= {"#NA", "#NULL!", "#NV", "\\N", "missing", "Missing"}
 SPACERS = " \u00a0\u202f'’"
 
 
@@ -18,6 +21,7 @@ PLAIN = {
     ".": str.maketrans("−", "-", SPACERS + ","),
     ",": str.maketrans("−,", "-.", SPACERS + "."),
 }
+NUMBERING = re.compile(r"\d+(?:\.[1-3]?\d)?")  # 7, 07, 2.9, 2.10
 
 
 def is_number(cell: str) -> bool:
@@ -25,13 +29,32 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_marks(cells: Iterable[str]) -> set[str]:
-    """The decimal marks under which every cell is a number or missing."""
-    distinct = set(cells) - MISSING
-    return {mark for mark, pattern in PATTERNS.items() if all(map(pattern.fullmatch, distinct))}
+    """The decimal marks under which every cell is a number or a gap. It goes through them twice."""
+    return {
+        mark
+        for mark, pattern in PATTERNS.items()
+        if all(cell in GAPS or pattern.fullmatch(cell) for cell in cells)
+    }
 
 
 def parse(cell: str, mark: str) -> int | float:
-    if cell in MISSING:
+    if cell in GAPS:
         return float("nan")
     plain = cell.translate(PLAIN[mark])
     return int(plain) if plain.lstrip("+-").isdigit() else float(plain)
+
+
+def clashing_codes(counts: Mapping[str, int]) -> tuple[str, str] | None:
+    """Two codes that are one number, such as 1.1 and 1.10, from how often each cell occurs.
+
+    Codes recur, and are few or else numbered like sections. 1 and 1.0 are never two codes.
+    """
+    tiny = len(counts) <= 3
+    recur = 2 * len(counts) <= sum(counts.values())
+    if tiny or (recur and (len(counts) <= 10 or all(map(NUMBERING.fullmatch, counts)))):
+        seen: dict[float, str] = {}
+        for cell, count in counts.items():
+            code = (tiny or count > 1) and re.fullmatch(r"\d{1,15}(?:\.\d*[1-9]0*)?", cell)
+            if code and (other := seen.setdefault(float(cell), cell)) != cell:
+                return other, cell
+    return None

@@ -1,4 +1,7 @@
+from datetime import datetime
+
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -94,7 +97,8 @@ def test_another_encoding_must_be_named(read, encoding):
         ("a,b\n", "no row of data"),
         (CLEAN + "d,1,2,3\n", "line 5 has 4 cells"),
         (CLEAN + "Source: the lab\n", "line 5 has 1 cells"),
-        ('"a","b"\n"r1",1,2\n"r2",3,4\n"r3",5,6\n', "line 2 has 3 cells but line 1 has 2"),
+        ("a,b\n1.5,2,u\n2.5,4,v\n3.5,6,u\n", "line 2 has 3 cells but line 1 has 2"),
+        ("a,b\n1,5,u\n1,4,v\n3,6,u\n", "line 2 has 3 cells but line 1 has 2"),
         ("?,3.5,1\n4.9,3,2\n4.7,?,3\n", "line 1 holds numbers"),
         (CLEAN + CLEAN, "line 5 repeats the header"),
         (CLEAN.replace("NA", '"NA'), "line 3 has a quotation mark"),
@@ -112,6 +116,8 @@ def test_a_broken_file_is_refused_with_its_line(read, text, cause):
         (CLEAN.replace("1.5", "#DIV/0!"), "'#DIV/0!' on line 2"),
         (CLEAN.replace("5,", "5 mm,"), "'1.5 mm' on line 2"),
         (CLEAN.replace("1.5", '"1,5"'), "its decimal marks"),
+        (CLEAN.replace("count\n", "count\n,-,-\n"), "Line 2 holds only gaps"),
+        ("t,y,\n140,23.7,u\n141,23.5,v\n", "last column has no name.*from R"),
         (CLEAN + "Total,4.375,1207\n", "Line 5 says 'Total'"),
     ],
 )
@@ -124,9 +130,10 @@ def test_no_row_or_column_is_lost(read):
     table = read(',a,a,empty,\n0,,,,\n1,"x\ny",b,,9\n2,#3,TRUE,,\n')
     assert list(table.columns) == ["column 1", "a", "a (3)", "empty", "column 5"]
     assert list(table["a"][1:]) == ["x\ny", "#3"]
-    assert read("a\n1\n2\n").shape == (2, 1)
+    assert list(read("a\n1 200\n2\n")["a"]) == [1200, 2]
     assert read(",a\n0,5\n1,6\n").shape == (2, 2)
-    assert read("name,,\nann,1,2\nbob,3,4\ncy,5,6\n").shape == (3, 3)
+    with pytest.warns(UserWarning, match="Line 1 was taken as the header"):
+        assert read("name,,\nann,1,2\nbob,3,4\ncy,5,6\n").shape == (3, 3)
     with pytest.warns(UserWarning, match="Line 1 was passed over"):
         read("name,\nann,x\nbob,y\ncy,z\n")
     with pytest.warns(UserWarning, match="join lines 3 to 4"):
@@ -136,3 +143,157 @@ def test_no_row_or_column_is_lost(read):
 def test_large_whole_numbers_and_truth_values_keep_their_type(read):
     table = read(f"t,ok\n{2**62 + 1},TRUE\n{2**62 + 2},false\n")
     assert table.to_dict("list") == {"t": [2**62 + 1, 2**62 + 2], "ok": [True, False]}
+
+
+@pytest.mark.parametrize("gap", ["?", ".", "#N/A", "-", "n.a.", " NULL ", "\\N"])
+def test_a_mark_among_numbers_is_a_gap_and_among_words_a_word(read, gap):
+    table = read(f"a,b,y\n1,5,u\n2,{gap},{gap}\n4,7,u\n")
+    expected = {"a": [1, 2, 4], "b": [5, np.nan, 7], "y": ["u", gap.strip(), "u"]}
+    assert_frame_equal(table, pd.DataFrame(expected))
+
+
+def test_missing_names_other_gaps(read):
+    text = "a;b;y\n-999,0;0;0\n2,5;lost;1\n0;-999;0\n1;3;1\n7;4;0\n"
+    everywhere = {"a": [np.nan, 2.5, 0, 1, 7], "b": [0, np.nan, np.nan, 3, 4], "y": [0, 1, 0, 1, 0]}
+    assert_frame_equal(read(text, missing=[-999, "lost"]), pd.DataFrame(everywhere))
+    by_column = read(text, missing={"a": 0, "b": "lost"})
+    assert by_column.isna().sum().to_dict() == {"a": 1, "b": 1, "y": 0}
+    assert list(read("y\nu\nlost\nv\n", missing="lost")["y"].isna()) == [False, True, False]
+    with pytest.warns(UserWarning, match="'lost' on line 3.*missing="):
+        read(text)
+    with pytest.raises(ValueError, match="missing names 'c'"):
+        read(text, missing={"c": 0})
+    with pytest.raises(ValueError, match="words or numbers"):
+        read(text, missing=[[0]])
+
+
+def column(read, cells):
+    return read("row,y\n" + "".join(f"{i},{cell}\n" for i, cell in enumerate(cells)))["y"]
+
+
+SECTIONS = [f"{chapter}.{section}" for chapter in (1, 2, 3) for section in range(1, 13)]
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [["1.1", "1.10"], ["01", "1", "2"] * 9, SECTIONS * 3, ["1"] * 1500 + ["01"] * 1500],
+    ids=["two", "padded", "sections", "sorted"],
+)
+def test_codes_that_are_one_number_are_kept_apart(read, codes):
+    with pytest.warns(UserWarning, match="'y' was read as text, to keep .* apart"):
+        assert list(column(read, codes)) == codes
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1", "1.0", "1.00", "2"] * 9,
+        ["1.1", "1.10", "2.35", "0.7", "3"],
+        ["1.1", "1.2", "1.3", "1.4"] * 9 + ["1.10"],
+        [f"{x / 10:.{digits}f}" for x in range(10, 40) for digits in (1, 2)] * 4,
+        ["01", "02", "10"] * 9,
+        [repr(x) for x in [1.2e-19, 0.1 + 0.2, 5.5]] + ["0.00000000000000000012", "8", "9"],
+    ],
+)
+def test_a_measurement_is_numeric_and_exact_however_it_is_padded(read, cells):
+    assert list(column(read, cells)) == list(map(float, cells))
+
+
+@pytest.mark.slow
+def test_lines_longer_than_the_part_that_is_looked_at(read):
+    wide = pd.DataFrame(np.random.default_rng(0).normal(size=(5, 8000))).add_prefix("gene ")
+    assert_frame_equal(read(wide.to_csv(sep=";", index=False)), wide, check_exact=True)
+
+
+@pytest.mark.parametrize("header", ["", "a b y\n", '"a" "b" "y"\n'])
+def test_spaces_as_separators_get_a_hint_despite_gaps(read, header):
+    text = header + "39.1 18.7 a\nNA NA a\n40.3  18.0 b\n"
+    with pytest.raises(ValueError, match='pass sep=" "'):
+        read(text)
+    table = read(text, sep=" ", header=bool(header))
+    np.testing.assert_array_equal(table.iloc[:, :2], [[39.1, 18.7], [np.nan] * 2, [40.3, 18]])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "UTF8", "utf-16-le"])
+def test_a_byte_order_mark_is_never_part_of_a_name(read, encoding):
+    assert_frame_equal(read("\ufeff" + CLEAN, encoding, encoding=encoding), TABLE)
+
+
+def test_the_row_names_of_r_become_the_index(read):
+    text = '"t","y"\n"140",23.7,"u"\n"141",NA,"v"\n"150",23.5,"u"\n'
+    table = pd.DataFrame({"t": [23.7, np.nan, 23.5], "y": list("uvu")}, index=[140, 141, 150])
+    assert_frame_equal(read(text), table)
+    assert_frame_equal(read(text.replace(",", " "), sep=" "), table)
+    with pytest.warns(UserWarning, match="one name short"):
+        assert_frame_equal(read(text.replace('"', "")), table)
+    words = read('"a","b"\n"ann","x","u"\n"bob","y","v"\n')
+    assert words.to_dict("index") == {"ann": {"a": "x", "b": "u"}, "bob": {"a": "y", "b": "v"}}
+
+
+LONG = "a,b,y\n" + "".join(f'{i},{i}.5,"u, v"\n' for i in range(1200))
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [
+        ("1,2", "line 1202 has 2 cells"),
+        ("1,2,u,4", "line 1202 has 4 cells"),
+        ('1,"2,u"', "line 1202 has 2 cells"),
+        ("a,b,y", "line 1202 repeats the header"),
+        ('1,2,"u', "line 1202 has a quotation mark"),
+        ("1\0002,2,u", "not text"),
+    ],
+)
+def test_a_fault_far_down_is_refused_too(read, last, cause):
+    with pytest.raises(ValueError, match=cause):
+        read(LONG + last)
+
+
+def test_what_first_appears_far_down_is_read_as_at_the_top(read):
+    table = read(LONG + '\n,,\n"1,200",?,NA\n')
+    assert list(table["a"]) == list(range(1201))
+    assert np.isnan(table["b"][1200]) and table["y"][1200] == "NA"
+    with pytest.warns(UserWarning, match="'b' looks numeric.*'oops' on line 1203"):
+        read(LONG + "\n1,oops,u\n")
+    counts = "n;w\n" + "".join(f"{i % 999};{i},5\n" for i in range(1200))
+    assert read(counts + "1.250;2\n")["n"].iloc[-1] == 1250
+    with pytest.raises(ValueError, match=r"1\.250 on line 1202"):
+        read(counts.replace(",5", "") + "1.250;2\n")
+
+
+def test_a_workbook_as_people_have_them(tmp_path):
+    book, file = openpyxl.Workbook(), tmp_path / "survey.XLSX"
+    book.active.title = "Notes"
+    book.active.append(["Collected in 2024"])
+    data = book.create_sheet("Data")
+    for row in [
+        ["My survey"],
+        [],
+        [None, "day", "at", "size", "count", "ok", "name"],
+        [None, datetime(2024, 2, 1), datetime(2024, 2, 1), 1.234, 7, True, "NA"],
+        [None, datetime(2024, 2, 2), datetime(2024, 2, 1, 9, 30), "#N/A", "8", False, "a, b"],
+    ]:
+        data.append(row)
+    data.merge_cells("A1:G1")
+    book.save(file)
+    expected = {
+        "day": ["2024-02-01", "2024-02-02"],
+        "at": ["2024-02-01 00:00:00", "2024-02-01 09:30:00"],
+        "size": [1.234, np.nan],
+        "count": [7, 8],
+        "ok": [True, False],
+        "name": ["NA", "a, b"],
+    }
+    for sheet in (1, "Data"):
+        assert_frame_equal(nn.read_table(file, sheet=sheet), pd.DataFrame(expected))
+    with pytest.warns(UserWarning, match="'Notes'.*'Data'"), pytest.raises(ValueError):
+        nn.read_table(file)
+    with pytest.raises(ValueError, match=r"no sheet 2.*'Notes', 'Data'"):
+        nn.read_table(file, sheet=2)
+    data["E5"] = "=E4+1"
+    book.save(file)
+    with pytest.warns(UserWarning, match="Line 5 has a formula with no saved result"):
+        nn.read_table(file, sheet=1)
+    file.write_text(CLEAN, encoding="utf-8")
+    with pytest.raises(ValueError, match="not an Excel workbook"):
+        nn.read_table(file)
