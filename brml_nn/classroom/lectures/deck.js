@@ -8,7 +8,7 @@ const ARROWS = {
 };
 // A clicker's third button, which blanks a slide show, sends "b" or a full stop.
 const LETTERS = { a: "answer", b: "answer", ".": "answer", r: "reset" };
-const TAKES_ARROWS = "[role=slider], input[type=range], select";
+const TAKES_ARROWS = "[role=slider], [role=application], input[type=range], select";
 const TAKES_TEXT = "[contenteditable=true], input[type=text], input[type=number]";
 
 /** `host` has reset(place) and shown(place), and may have save(). Places count from 0. */

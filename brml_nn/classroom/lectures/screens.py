@@ -99,6 +99,15 @@ MIXTURE = [
         "No: both misread 8 of 584, an accuracy of 98.63%. What tuning buys here is probabilities "
         "that show doubt.",
     ),
+    Screen(
+        "Draw your own",
+        r"w_n \propto e^{-r_n^2 / 2\sigma^2} \qquad"
+        r" p(c \mid \mathbf{x}) = \sum_{n \text{ in class } c} w_n",
+        explore.draw_digit,
+        "Draw a cat. Will the classifier say that it is unsure?",
+        "Seldom. The weights are shares, and add up to 1 however far off the nearest image is. "
+        "Lesson 11 mends this.",
+    ),
 ]
 
 ORDER = [

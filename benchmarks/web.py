@@ -1,0 +1,75 @@
+"""Print the table of docs/web.md. Name a built site's folder to measure it without building."""
+
+import re
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from brml_nn.classroom.site import build
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+import browser
+
+LISTEN = """() => {
+    let pressed;
+    addEventListener("keydown", () => pressed = performance.now(), {capture: true});
+    const report = () => console.log(performance.now() - pressed);
+    document.images[0].addEventListener("load", () => requestAnimationFrame(report));
+}"""
+AT_THE_END = "c => (c.selectedIndex ?? c.valueAsNumber) == (c.length ? c.length - 1 : c.max)"
+
+
+def delay(page, file):
+    """The median, in milliseconds, as the first control goes up to its end and back."""
+    page.goto(file.as_uri())
+    page.evaluate(LISTEN)
+    control = page.locator("label > :is(input, select)").first
+    control.focus()
+    times, key = [], "Space"
+    for _ in range(12):
+        if control.get_attribute("type") != "checkbox":
+            down, up = ("ArrowLeft", "ArrowRight")
+            if control.evaluate("c => c.tagName") == "SELECT":
+                down, up = ("ArrowUp", "ArrowDown")
+            moved = control.evaluate("c => c.selectedIndex ?? c.valueAsNumber")
+            key = down if moved and (key == down or control.evaluate(AT_THE_END)) else up
+        page.wait_for_timeout(60)
+        with page.expect_console_message() as report:
+            page.keyboard.press(key)
+        times.append(float(report.value.text))
+    return median(times)
+
+
+def pictures(page):
+    sources = re.findall(r'<img[^>]* src="([^"]+)"', page.read_text("utf-8"))
+    return sum((page.parent / source).stat().st_size for source in sources)
+
+
+def measure(site):
+    sizes = [file.stat().st_size for file in site.rglob("*") if file.is_file()]
+    print(f"| Size | {sum(sizes) / 1e6:.0f} MB in {len(sizes):,} files |")
+    most = max(map(pictures, [*site.glob("*.html"), *site.glob("[dn]*/*.html")]))
+    print(f"| Most pictures on one page before a slider is touched | {most / 1e6:.2f} MB |")
+    with browser.chromium() as chromium:
+        page = chromium.new_page(viewport={"width": 1366, "height": 768})
+        delays = [delay(page, file) for file in site.glob("explorers/*/index.html")]
+    print(
+        "| Key press to picture from a folder: the middle explorer, and the slowest "
+        f"| {median(delays):.0f} ms, {max(delays):.0f} ms |"
+    )
+
+
+def main():
+    if len(sys.argv) > 1:
+        return measure(Path(sys.argv[1]).resolve())
+    with TemporaryDirectory() as scratch:
+        start = perf_counter()
+        build(Path(scratch))
+        print(f"| Full build, on two cores | {(perf_counter() - start) / 60:.1f} minutes |")
+        measure(Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,131 @@
+"""The sources that Sphinx reads: the manual and the lessons, as a reader with no kernel needs them.
+
+They keep the project's layout, so the links between them hold.
+"""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from html import escape
+from pathlib import Path
+from string import Template
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
+
+from ... import exercises
+from ..._core.bundled_files import DOCS, ROOT, manual_pages
+from ..._core.reports import PLAIN_TEXT
+from ...notebook import LINK
+from ..lectures.screens import Screen
+from . import fragments
+from .recording import Recording
+from .studio import explorer_cells, is_explorer
+
+CHECK = re.compile(r"exercises\.(\w+)\.check\(")
+MANUAL = re.compile(r'`(?:[\w.]+\.)?manual\("([^"]+)"\)`')
+DOWNLOAD = (
+    '<p class="brml-note">The sliders work on this page. To run the code and check your answers, '
+    '<a href="{name}" download>download this notebook</a> and '
+    '<a href="../docs/install.html">install the course</a>, or use '
+    '<a href="../docs/colab.html">Colab</a>.</p>'
+)
+
+
+def write(
+    source: Path,
+    lessons: Sequence[Path],
+    lectures: Mapping[int, Sequence[Screen]],
+    recordings: Mapping[str, Recording],
+) -> None:
+    carried = [*manual_pages().values(), *DOCS.rglob("*"), ROOT / "LICENSE", *lessons]
+    files = {file.resolve() for file in carried if file.is_file()}
+    for file in files:
+        target = source / file.relative_to(ROOT.resolve())
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if file.suffix == ".ipynb":
+            nbformat.write(_lesson(file, recordings, files), target)
+        elif file.suffix == ".md":
+            target.write_text(_linked(file.read_text("utf-8"), file, files), encoding="utf-8")
+        else:
+            target.write_bytes(file.read_bytes())
+    (source / "index.md").write_text(_front_page(lessons, lectures), encoding="utf-8")
+
+
+def _front_page(lessons: Sequence[Path], lectures: Mapping[int, Sequence[Screen]]) -> str:
+    pages = manual_pages()
+    # The README's table gives the manual its order.
+    listed = [Path(link["file"]).stem for link in LINK.finditer(pages["README"].read_text("utf-8"))]
+    order = ["README", *reversed(dict.fromkeys(reversed(listed))), *pages]
+    names = [name for name in dict.fromkeys(order) if name in pages]
+    return Template(Path(__file__).with_name("front.md").read_text("utf-8")).substitute(
+        pad=fragments.pad(""),
+        first=f"notebooks/{lessons[0].name}",
+        lessons="\n".join(f"notebooks/{lesson.stem}" for lesson in lessons),
+        lectures="\n".join(
+            f'- <a href="lecture-{number}.html">Lecture {number}</a>: '
+            f"from “{screens[0].title}” to “{screens[-1].title}”"
+            for number, screens in lectures.items()
+        ),
+        manual="\n".join(pages[name].relative_to(ROOT).as_posix() for name in names),
+    )
+
+
+def _linked(text: str, page: Path, files: Collection[Path]) -> str:
+    """A link to a file that the site lacks, such as a script in the checkout, becomes its words."""
+
+    def kept(link: re.Match[str]) -> str:
+        there = not link["file"] or (page.parent / link["file"]).resolve() in files
+        return link[0] if there else link["words"]
+
+    return LINK.sub(kept, text)
+
+
+def _to_manual(call: re.Match[str]) -> str:
+    return f"[{call[0]}](../{manual_pages()[call[1]].relative_to(ROOT).as_posix()})"
+
+
+def _lesson(
+    path: Path, recordings: Mapping[str, Recording], files: Collection[Path]
+) -> NotebookNode:
+    notebook, explorers = nbformat.read(path, 4), dict(explorer_cells(path))
+    cells, helped = [], set()
+    for i, cell in enumerate(notebook.cells):
+        cells.append(cell)
+        if cell.cell_type == "markdown":
+            cell.source = _linked(MANUAL.sub(_to_manual, cell.source), path, files)
+            continue
+        cell.outputs = [output for output in cell.outputs if not _is_unattempted(output)]
+        for output in cell.outputs:
+            if is_explorer(output):
+                output.data = {"text/html": fragments.in_lesson(recordings[explorers[i]])}
+            elif "image/png" in output.get("data", {}):
+                cell.metadata["mystnb"] = {"image": {"alt": output.data["text/plain"]}}
+        for name in CHECK.findall(cell.source):
+            if name not in helped:
+                helped.add(name)
+                cells.append(new_markdown_cell(_help(getattr(exercises, name))))
+    title, _, rest = cells[0].source.partition("\n")
+    cells[0].source = f"{title}\n\n{DOWNLOAD.format(name=path.name)}\n{rest}"
+    notebook.cells = cells
+    return notebook
+
+
+def _is_unattempted(output: NotebookNode) -> bool:
+    return output.get("data", {}).get("text/plain", "").startswith("Not attempted yet")
+
+
+def _help(exercise: exercises.Exercise) -> str:
+    """Its hints and its solution, each in a fold."""
+
+    def fold(title: str, words: str, code: str = "") -> str:
+        text = escape(words).replace("\n", "<br>")
+        listing = f"```python\n{code}\n```\n\n" if code else ""
+        return (
+            f'<details><summary>{title}</summary><p class="{PLAIN_TEXT}">{text}</p>\n\n'
+            f"{listing}</details>\n\n"
+        )
+
+    hints = [fold(f"Hint {n}", hint) for n, hint in enumerate(exercise.hints, 1)]
+    solution = exercise.solution()
+    return "".join([*hints, fold("Solution", solution.message, solution.code)])
