@@ -10,13 +10,14 @@ from .classify.sigma2_selection import select_sigma2
 from .classify.soft import class_log_posterior, soft_near_neigh
 from .datasets import digit_pair, load_mnist, load_nndata
 from .iid import background_cdf, check_iid, find_change_point, ks_statistic, neighbour_graph
-from .tables import read_table
+from .tables import evaluate, read_table
 
 __all__ = [
     "background_cdf",
     "check_iid",
     "class_log_posterior",
     "digit_pair",
+    "evaluate",
     "find_change_point",
     "ks_statistic",
     "load_mnist",

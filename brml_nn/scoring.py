@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ._core.arrays import Bools
-from ._core.inputs import as_classes, require_same_order
+from ._core.inputs import as_classes, as_row_labels, require_same_order
+from ._core.intervals import by_groups, wilson
 from ._core.notices import warn
 from ._core.reports import Report
 
@@ -27,11 +28,12 @@ def _right(predicted: Any, truth: Any) -> Bools:
 
 @dataclass(frozen=True, repr=False)
 class Accuracy(Report):
-    """`errors` of `n` rows are misread. `interval` is Wilson's 95% interval for the accuracy."""
+    """`errors` of `n` rows are misread. `interval` is a 95% interval for the accuracy."""
 
     errors: int
     n: int
     interval: tuple[float, float]
+    groups: int | None = None  # how many, if the interval allows for them
 
     @property
     def accuracy(self) -> float:
@@ -44,17 +46,25 @@ class Accuracy(Report):
         low, high = self.interval
         return {
             "errors": f"{self.errors} of {self.n:,}",
-            "95% interval": f"{low:.1%} to {high:.1%}",
+            "95% interval": f"{low:.1%} to {high:.1%}"
+            + f", from {self.groups} groups" * bool(self.groups),
         }
 
 
-def accuracy(predicted: Any, truth: Any) -> Accuracy:
-    """The share of right answers, with an interval that assumes independent test rows."""
-    from scipy.stats import binomtest  # slow to import
+def accuracy(predicted: Any, truth: Any, *, groups: Any = None) -> Accuracy:
+    """The share of right answers, with Wilson's interval, which assumes independent test rows.
 
+    Given each row's group, the interval assumes only that the groups are independent.
+    """
     right = _right(predicted, truth)
-    low, high = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
-    return Accuracy(int((~right).sum()), len(right), (float(low), float(high)))
+    errors, n = int((~right).sum()), len(right)
+    if groups is None:
+        return Accuracy(errors, n, wilson(right))
+    require_same_order(predicted, groups, "predicted", "groups")
+    units = as_row_labels(groups, "groups", truth, "truth", n)
+    if len(units.labels) < 2:
+        raise ValueError("groups has 1 group; an interval needs at least 2 to compare.")
+    return Accuracy(errors, n, by_groups(right, units.codes), len(units.labels))
 
 
 @dataclass(frozen=True, repr=False)

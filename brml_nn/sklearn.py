@@ -3,21 +3,14 @@
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._core.arrays import Floats, Labels
-from ._core.inputs import as_labelled, one_of, positive
+from ._core.inputs import as_labelled, one_of, positive, require_same_order
 from .classify.sigma2_selection import select_sigma2
 from .classify.soft import class_log_posterior, soft_near_neigh
-
-try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
-    from sklearn.utils.multiclass import check_classification_targets
-    from sklearn.utils.validation import check_is_fitted, validate_data
-except ImportError as error:
-    raise ImportError(
-        "brml_nn.sklearn needs scikit-learn 1.6 or later, which comes with the sklearn extra. "
-        'In the project\'s folder, run: pip install ".[sklearn]"'
-    ) from error
 
 __all__ = ["SoftNearestNeighbours"]
 
@@ -43,14 +36,19 @@ class SoftNearestNeighbours(ClassifierMixin, BaseEstimator):
     def __init__(self, sigma2: float | str = "loo") -> None:
         self.sigma2 = sigma2
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Keep a copy of the training rows, and choose σ² if asked to."""
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Keep a copy of the training rows, and choose σ² if asked to, leaving out whole `groups`.
+
+        Under metadata routing, ask for them with `set_fit_request(groups=True)`.
+        """
+        require_same_order(X, y, "X", "y")
+        require_same_order(X, groups, "X", "groups")
         X, y = validate_data(self, X, y, copy=True)
         check_classification_targets(y)
         _, classes = as_labelled(X, y)
         if isinstance(self.sigma2, str):
             one_of(self.sigma2, "sigma2, if not a number,", ["loo"])
-            selection = select_sigma2(X, y)
+            selection = select_sigma2(X, y, groups=groups)
             self.sigma2_ = selection.best
         else:
             selection, self.sigma2_ = None, positive(self.sigma2)

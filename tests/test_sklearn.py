@@ -1,14 +1,19 @@
 """The estimator, by scikit-learn's own checks and against the functions that it wraps."""
 
-import importlib
 import pickle
-import sys
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.datasets import load_wine
-from sklearn.model_selection import GridSearchCV, LeaveOneOut, cross_val_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    LeaveOneOut,
+    cross_val_score,
+    cross_validate,
+)
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import (
@@ -25,6 +30,7 @@ Z = StandardScaler().fit_transform(X)
 
 # Several checks use rounded or repeated rows, of which leave-one-out rightly warns.
 @pytest.mark.filterwarnings("ignore:.*exact duplicates", "ignore:Leaving out empties")
+@pytest.mark.slow
 @parametrize_with_checks([SoftNearestNeighbours(), SoftNearestNeighbours(sigma2=1.0)])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
@@ -71,8 +77,17 @@ def test_a_bad_sigma2_is_refused_by_fit(sigma2):
         SoftNearestNeighbours(sigma2).fit(Z, Y)
 
 
-def test_without_scikit_learn_the_import_says_what_to_install(monkeypatch):
-    monkeypatch.delitem(sys.modules, "brml_nn.sklearn")
-    monkeypatch.setitem(sys.modules, "sklearn.base", None)
-    with pytest.raises(ImportError, match=r'pip install "\.\[sklearn\]"'):
-        importlib.import_module("brml_nn.sklearn")
+@pytest.mark.slow
+def test_groups_reach_the_choice_of_sigma2_through_a_pipeline():
+    groups, folds = np.arange(len(Y)) % 9, GroupKFold(3)
+    with config_context(enable_metadata_routing=True):
+        model = make_pipeline(
+            StandardScaler(), SoftNearestNeighbours().set_fit_request(groups=True)
+        )
+        run = cross_validate(
+            model, X, Y, cv=folds, params={"groups": groups}, return_estimator=True
+        )
+    train, _ = next(folds.split(X, Y, groups))
+    z = StandardScaler().fit_transform(X[train])
+    by_group = nn.select_sigma2(z, Y[train], groups=groups[train]).best
+    assert run["estimator"][0][-1].sigma2_ == by_group != nn.select_sigma2(z, Y[train]).best

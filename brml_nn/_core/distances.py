@@ -88,11 +88,19 @@ def squared_distances(queries: Floats, train: Floats) -> Floats:
     return Distances(queries, train).block(slice(None))
 
 
-def leave_out(d2: Floats, rows: slice, exclude: int, column_of: Ints | None = None) -> None:
-    """Put each row, and `exclude` rows on each side of it, infinitely far from itself.
+def leave_out(
+    d2: Floats, rows: slice | Ints, exclude: int | Ints, column_of: Ints | None = None
+) -> None:
+    """Put each row infinitely far from itself, and from the rows that are left out with it.
 
-    `column_of[i]` is the column that holds row i, if the columns have been reordered.
+    `exclude` counts those on each side, or is every row's group. `column_of[i]` is the column that
+    holds row i, if the columns have been reordered.
     """
-    for i, row in enumerate(range(rows.start, rows.stop)):
+    if isinstance(exclude, np.ndarray):
+        by_column = np.empty_like(exclude)
+        by_column[slice(None) if column_of is None else column_of] = exclude
+        np.copyto(d2, np.inf, where=exclude[rows, None] == by_column)
+        return
+    for i, row in enumerate(np.r_[rows].tolist()):
         near = slice(max(row - exclude, 0), row + exclude + 1)
         d2[i, near if column_of is None else column_of[near]] = np.inf

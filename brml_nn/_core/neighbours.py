@@ -10,14 +10,15 @@ FEW = 8  # up to this k, finding the minimum k times beats partitioning
 
 
 def nearest(
-    queries: Floats, train: Floats, k: int, exclude: int | None = None
+    queries: Floats, train: Floats, k: int, exclude: int | Ints | None = None, spare: int = 0
 ) -> tuple[Ints, Floats]:
     """Their indices and squared distances, nearest first. Equal distances: earlier row first.
 
     With `exclude`, the queries are the training rows, and each is left out of its own search
-    along with that many rows on each side.
+    as `leave_out` says. `spare` asks for runners-up as well.
     """
     limits.require(len(queries) * k, limits.EDGES, "neighbours in all", "Use a smaller k.")
+    k += spare
     index = np.empty((len(queries), k), dtype=np.int64)
     distance = np.empty((len(queries), k))
     distances = Distances(queries, train)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Ints, Labels
+from .._core.arrays import Floats, Ints, Labels
 from .._core.inputs import as_classes, require_same_order
 from .._core.notices import warn
 from .._core.reports import Table
@@ -25,6 +25,12 @@ class Confusion(Table):
     @property
     def accuracy(self) -> float:
         return float(np.trace(self.counts) / self.counts.sum())
+
+    @property
+    def recall(self) -> Floats:
+        """The share found of each class that has rows."""
+        sizes = self.counts.sum(axis=1)
+        return self.counts.diagonal()[sizes > 0] / sizes[sizes > 0]
 
     def _title(self) -> str:
         return f"{self.errors:,} of {self.counts.sum():,} wrong: accuracy {self.accuracy:.2%}"

@@ -10,6 +10,7 @@ from .._core.arrays import Bools, Floats, Ints
 from .._core.distances import Distances, leave_out
 from .._core.inputs import Classes
 from .dead_heats import lead
+from .leave_one_out import Exclude
 from .parzen import kernel_sum
 
 FLAT = 1e-4  # when every exponent is smaller than this, exp(−t) = 1 − t + … buries t in the 1
@@ -63,7 +64,10 @@ class ClassDistances:
             tables = [table[:, :end] for table, end in zip(tables, ends, strict=True)]
         log_sums = np.log([kernel_sum(excess, s2, largest) for excess in tables]).T
         # The default prior N_c/N cancels the 1/N_c of the class density.
-        return log_sums if priors is None else log_sums + np.log(priors / self.counts)
+        return log_sums if priors is None else log_sums + np.log(self._per_member(priors))
+
+    def _per_member(self, priors: Floats) -> Floats:
+        return priors / np.maximum(self.counts, 1)
 
     def _flat_scores(self, s2: Floats, priors: Floats | None) -> Floats:
         deficits = [np.expm1(-e / s2 / 2).sum(axis=1, where=np.isfinite(e)) for e in self.excess]
@@ -72,33 +76,38 @@ class ClassDistances:
         # Equal priors must add exactly 0, or they would round the small differences away.
         return log_means + np.log(weights / weights.max(axis=-1, keepdims=True))
 
-    def winners(self, scores: Floats, sigma2: float | Floats) -> Ints:
+    def winners(self, scores: Floats, sigma2: float | Floats, priors: Floats | None = None) -> Ints:
         """The most probable class. A true tie goes to the tied class with the nearest member.
 
-        `scores` are those of `sigma2` with the default priors, or a stack of them for a grid.
+        `scores` are those of `sigma2` and `priors`, or a stack of them for a grid.
         """
         stack = scores.reshape(-1, *self.least.shape)
         s2 = np.broadcast_to(sigma2, stack.shape)[..., 0]
         with np.errstate(over="ignore"):
             exponent = self.span / s2
-        rounding = ROUNDING * np.minimum(exponent, 1)[..., None]
+        # Priors bring their own rounding, unless the kernels are flat and they are kept apart.
+        size = np.minimum(exponent, 1) if priors is None else np.where(exponent < FLAT, exponent, 1)
+        rounding = ROUNDING * size[..., None]
         level = stack >= stack.max(axis=-1, keepdims=True) - rounding
         winners, doubtful = stack.argmax(axis=-1), np.einsum("grc->gr", level, dtype=np.int64) > 1
         for row in np.flatnonzero(doubtful.any(axis=0)).tolist():
             at = doubtful[:, row], row
-            winners[at] = self._play_off(row, level[at], s2[at], exponent[at] < FLAT)
+            winners[at] = self._play_off(row, level[at], s2[at], exponent[at] < FLAT, priors)
         return winners.reshape(scores.shape[:-1])
 
-    def _play_off(self, row: int, level: Bools, s2: Floats, flat: Bools) -> Ints:
+    def _play_off(
+        self, row: int, level: Bools, s2: Floats, flat: Bools, priors: Floats | None
+    ) -> Ints:
         """At each σ², the classes that are level challenge in turn, nearest first."""
         r2 = [
             excess[row] + least for excess, least in zip(self.excess, self.least[row], strict=True)
         ]
+        weight = np.ones(len(r2)) if priors is None else self[row : row + 1]._per_member(priors)[0]
         holder = np.full(len(s2), -1)
         for c in np.lexsort((self.nearest[row], self.least[row])):
             for h in np.unique(holder[level[:, c]]):
                 at = level[:, c] & (holder == h)
-                wins = h < 0 or lead(r2[c], r2[h], s2[at], flat[at]) > 0
+                wins = h < 0 or lead(r2[c], r2[h], s2[at], flat[at], weight[h] / weight[c]) > 0
                 holder[at] = np.where(wins, c, h)
         return holder
 
@@ -112,7 +121,7 @@ def normalise(scores: Floats) -> Floats:
 
 
 def class_distances(
-    queries: Floats, train: Floats, classes: Classes, exclude: int | None = None
+    queries: Floats, train: Floats, classes: Classes, exclude: Exclude | None = None
 ) -> Iterator[tuple[slice, ClassDistances]]:
     """Runs of query rows with their distances. `exclude` leaves rows out, as in `nearest`."""
     order = np.argsort(classes.codes, kind="stable")

@@ -11,18 +11,19 @@ from .._core.arrays import Floats
 SAME_DISTANCE = 1e-10  # relative; the matrix product is good to about this
 
 
-def lead(first: Floats, second: Floats, sigma2: Floats, flat: np.ndarray) -> Floats:
-    """The sign of Σ exp(−first/2σ²) − Σ exp(−second/2σ²) at each σ², for two lists of r².
+def lead(first: Floats, second: Floats, sigma2: Floats, flat: np.ndarray, weight: float) -> Floats:
+    """The sign of Σ exp(−first/2σ²) − weight Σ exp(−second/2σ²) at each σ², for lists of r².
 
     `flat` marks the σ² at which every kernel is close to 1.
     """
     r2 = np.concatenate([first, second])
     order = np.argsort(r2)[: np.isfinite(r2).sum()]
-    r2, side = r2[order], np.where(order < len(first), 1, -1)
+    r2, side = r2[order], np.where(order < len(first), 1, -weight)
     # Members at equal distances cancel exactly.
     starts = np.flatnonzero(np.diff(r2, prepend=-np.inf) > SAME_DISTANCE * r2)
     surplus = np.add.reduceat(side, starts)
-    r2, surplus = r2[starts][surplus != 0], surplus[surplus != 0]
+    uneven = np.abs(surplus) > 1e-12 * np.add.reduceat(np.abs(side), starts)
+    r2, surplus = r2[starts][uneven], surplus[uneven]
     if len(r2) == 0:
         return np.zeros(len(sigma2))
     with np.errstate(over="ignore"):

@@ -4,38 +4,60 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Bools, Floats
-from .._core.inputs import Classes, whole
+from .._core.arrays import Bools, Floats, Ints
+from .._core.inputs import Classes, as_row_labels, row_name, whole
 from .._core.notices import warn
 
 MANY_DUPLICATES = 0.05  # a stray repeat is normal in rounded measurements
 
-
-def as_exclude(exclude: Any, n: int) -> int:
-    return whole(exclude, "exclude", 0, (n - 2) // 2, f"Each of the {n:,} rows must keep another.")
+Exclude = int | Ints  # what goes out with a row: so many rows on each side, or its group
 
 
-def warn_of_duplicates(nearest_distance: Floats) -> None:
+def as_exclude(exclude: Any, groups: Any, xtrain: Any, n: int) -> Exclude:
+    width = whole(exclude, "exclude", 0, (n - 2) // 2, f"Each of the {n:,} rows must keep another.")
+    if groups is None:
+        return width
+    if width:
+        raise ValueError("Pass groups or exclude, not both: each says what goes out with a row.")
+    codes = as_row_labels(groups, "groups", xtrain, "xtrain", n).codes
+    if not codes.any():
+        raise ValueError("groups has 1 group, and leaving it out leaves nothing. It needs 2.")
+    return codes
+
+
+def method_name(exclude: Exclude) -> str:
+    return "Leave-one-out" if isinstance(exclude, int) else "Leave-one-group-out"
+
+
+def most_left_out(exclude: Exclude) -> int:
+    return 1 + 2 * exclude if isinstance(exclude, int) else int(np.bincount(exclude).max())
+
+
+def warn_of_duplicates(nearest_distance: Floats, index: Any = None) -> None:
     copies = (nearest_distance == 0).nonzero()[0]
     if len(copies) >= MANY_DUPLICATES * len(nearest_distance):
         warn(
-            f"{len(copies):,} of {len(nearest_distance):,} rows have exact duplicates, first row "
-            f"{copies[0]}. Leave-one-out is flattered: a row that is left out is still seen "
-            "through its copy. Drop the duplicates, unless new data will repeat in the same way."
+            f"{len(copies):,} of {len(nearest_distance):,} rows have exact duplicates, first "
+            f"{row_name(copies[0], index)}. If those are different cases that happen to agree, all "
+            "is well. If they are copies of one record, leave-one-out is flattered: give each "
+            "record's copies one value of groups=, so that they are left out together."
         )
 
 
-def has_a_classmate(classes: Classes, exclude: int) -> Bools:
-    """For each row, is any of its class left once it and its block have been left out?"""
+def has_a_classmate(classes: Classes, exclude: Exclude) -> Bools:
+    """For each row, is any of its class left once it and its companions have been left out?"""
     codes, rows = classes.codes, np.arange(len(classes.codes))
+    if not isinstance(exclude, int):
+        class_of_each_pair = np.unique(np.stack([codes, exclude]), axis=1)[0]
+        return np.bincount(class_of_each_pair)[codes] > 1
     first = np.unique(codes, return_index=True)[1]
     last = rows[-1] - np.unique(codes[::-1], return_index=True)[1]
     return np.maximum(rows - first[codes], last[codes] - rows) > exclude
 
 
-def warn_of_emptied_classes(classes: Classes, exclude: int) -> None:
+def warn_of_emptied_classes(classes: Classes, exclude: Exclude, index: Any = None) -> None:
     if len(alone := np.flatnonzero(~has_a_classmate(classes, exclude))):
         warn(
-            f"Leaving out empties the class of {len(alone):,} rows, first row {alone[0]}. "
-            "They always count as errors, and are in no log loss."
+            f"Leaving out empties the class of {len(alone):,} rows, first "
+            f"{row_name(alone[0], index)}. They always count as errors, and are in no log loss."
         )

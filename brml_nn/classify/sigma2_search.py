@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -11,11 +10,13 @@ from .._core.arrays import Bools, Floats, Ints
 from .._core.distances import Distances
 from .._core.inputs import Classes
 from .class_distances import ClassDistances, class_distances, normalise
-from .leave_one_out import has_a_classmate
+from .leave_one_out import Exclude, has_a_classmate
 
 KEPT_DISTANCES = 2**22  # up to 32 MB are kept between passes; more are computed again
 PER_DECADE = 10
 SAME_FLIP = 1e-9  # in log σ²: flips closer than this are one event, as in symmetric data
+
+SAME_COST = 1e-8  # in errors, which need not be whole once classes are weighted
 
 Interval = tuple[float, float]
 
@@ -27,7 +28,7 @@ class Sweep:
     wrong: Bools  # grid × rows
     log_loss: Floats
     flips: Floats  # the σ² at which some row's verdict changes, in order
-    steps: Ints  # what that adds to the error count: +1 or −1
+    steps: Floats  # what that adds to the cost: plus or minus the row's own
 
     @property
     def errors(self) -> Ints:
@@ -38,26 +39,43 @@ class Sweep:
         last = np.diff(np.log(self.flips), append=np.inf) > SAME_FLIP
         level = np.concatenate([[0], np.cumsum(self.steps)[last]])
         edges = np.concatenate([[0], self.flips[last], [np.inf]])
-        change = np.flatnonzero(np.diff(level, prepend=np.inf, append=np.inf))
-        runs = pairwise(change)
-        return [(float(edges[a]), float(edges[b])) for a, b in runs if level[a] == level.min()]
+        change = np.flatnonzero(np.diff(level <= level.min() + SAME_COST, prepend=0, append=0))
+        return [(float(edges[a]), float(edges[b])) for a, b in change.reshape(-1, 2)]
 
 
 class LeaveOneOut:
-    def __init__(self, x: Floats, classes: Classes, exclude: int = 0) -> None:
+    def __init__(
+        self,
+        x: Floats,
+        classes: Classes,
+        exclude: Exclude = 0,
+        priors: Floats | None = None,
+        balanced: bool = False,
+    ) -> None:
+        """`balanced` makes an error cost more in a smaller class, so each class counts alike."""
         limits.require_pairs(len(x), len(x))
         self.x, self.classes, self.exclude = x, classes, exclude
         self.nearest_distance = np.full(len(x), np.nan)
+        self.priors, self.balanced = priors, balanced
+        share = classes.counts.mean() / classes.counts if balanced else np.ones(len(classes.counts))
+        self.cost = share[classes.codes]
         self.predictable = has_a_classmate(classes, exclude)
+        if priors is not None:
+            self.predictable &= priors[classes.codes] > 0
         self._kept = list(self._compute()) if len(x) ** 2 <= KEPT_DISTANCES else None
 
     def _compute(self) -> Iterable[tuple[slice, ClassDistances]]:
         for rows, block in class_distances(self.x, self.x, self.classes, self.exclude):
             self.nearest_distance[rows] = block.least.min(axis=1)
+            if self.priors is not None and not (block.counts @ self.priors).all():
+                raise ValueError("Leaving out empties every class whose prior is above 0.")
             yield rows, block.sorted()
 
     def blocks(self) -> Iterable[tuple[slice, ClassDistances]]:
         return self._kept or self._compute()
+
+    def cost_of(self, wrong: Bools) -> Floats:
+        return np.array([self.cost[misread].sum() for misread in wrong])
 
     def search_grid(self) -> Floats:
         """From well below the distances between neighbours to well above the data's spread."""
@@ -78,11 +96,11 @@ class LeaveOneOut:
         """Score every σ² from one computation of the distances. To find flips, `grid` ascends."""
         wrong = np.empty((len(grid), len(self.x)), dtype=bool)
         loss = np.zeros(len(grid))
-        flips, steps = [np.empty(0)], [np.empty(0, dtype=np.int64)]
+        flips, steps = [np.empty(0)], [np.empty(0)]
         for rows, block in self.blocks():
             truth, counted = self.classes.codes[rows], self.predictable[rows]
-            scores = np.array([block.scores(sigma2) for sigma2 in grid])
-            wrong[:, rows] = block.winners(scores, grid[:, None, None]) != truth
+            scores = np.array([block.scores(sigma2, self.priors) for sigma2 in grid])
+            wrong[:, rows] = block.winners(scores, grid[:, None, None], self.priors) != truth
             with np.errstate(over="ignore"):
                 loss -= normalise(scores)[:, np.arange(len(truth)), truth].sum(
                     axis=1, where=counted
@@ -90,14 +108,25 @@ class LeaveOneOut:
             step = np.subtract(wrong[1:, rows], wrong[:-1, rows], dtype=np.int64)
             if find_flips and step.any():
                 at, row = step.nonzero()
-                flips.append(_flips(block[row], truth[row], grid[at], grid[at + 1], step[at, row]))
-                steps.append(step[at, row])
+                flips.append(
+                    _flips(
+                        block[row], truth[row], grid[at], grid[at + 1], step[at, row], self.priors
+                    )
+                )
+                steps.append(step[at, row] * self.cost[rows][row])
         order = np.argsort(np.concatenate(flips))
         mean_loss = loss / max(self.predictable.sum(), 1)
         return Sweep(wrong, mean_loss, np.concatenate(flips)[order], np.concatenate(steps)[order])
 
 
-def _flips(block: ClassDistances, truth: Ints, low: Floats, high: Floats, steps: Ints) -> Floats:
+def _flips(
+    block: ClassDistances,
+    truth: Ints,
+    low: Floats,
+    high: Floats,
+    steps: Ints,
+    priors: Floats | None,
+) -> Floats:
     """For each row, the σ² between `low` and `high` at which its verdict changes."""
     from scipy.optimize.elementwise import find_root  # slow to import, and needed only here
 
@@ -105,8 +134,8 @@ def _flips(block: ClassDistances, truth: Ints, low: Floats, high: Floats, steps:
 
     def margin(log_sigma2: Floats, row: Ints) -> Floats:
         part, sigma2 = block[row], np.exp(log_sigma2)[:, None]
-        scores = part.scores(sigma2)
-        sign = np.where(part.winners(scores, sigma2) == truth[row], 1, -1)
+        scores = part.scores(sigma2, priors)
+        sign = np.where(part.winners(scores, sigma2, priors) == truth[row], 1, -1)
         # At the ends, trust the sweep: near a tie, rounding could leave no change to find.
         sign = np.select(
             [log_sigma2 == end[row] for end in bracket], [steps[row], -steps[row]], sign

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .._core.arrays import Floats, Ints
-from .._core.inputs import as_grid, as_labelled, one_of, positive
+from .._core.arrays import Bools, Floats, Ints
+from .._core.inputs import as_grid, as_labelled, as_priors, one_of, positive
 from .._core.notices import warn
 from .._core.reports import Report
-from .leave_one_out import as_exclude, warn_of_duplicates, warn_of_emptied_classes
-from .sigma2_search import Interval, LeaveOneOut
+from .leave_one_out import as_exclude, method_name, warn_of_duplicates, warn_of_emptied_classes
+from .sigma2_search import SAME_COST, Interval, LeaveOneOut
 
 BEYOND = 1e7  # this far outside the scan, σ² is as good as 0 or ∞: only rounding can flip a verdict
 INSIDE = 1e-6  # how far, as a share of σ², to step in from a flip, where the verdict is a tie
@@ -21,7 +21,8 @@ INSIDE = 1e-6  # how far, as a share of σ², to step in from a flip, where the 
 class Sigma2Selection(Report):
     """`errors` (out of `n` rows) and mean `log_loss` are aligned with `grid`, which holds `best`.
 
-    `intervals` lists the ranges of σ² found with the fewest errors.
+    `intervals` lists the ranges of σ² found with the fewest errors. Under the balanced criterion
+    they are those with the highest `balanced_accuracy`, the mean of the classes' recalls.
     """
 
     best: float
@@ -30,18 +31,23 @@ class Sigma2Selection(Report):
     log_loss: Floats
     intervals: list[Interval]
     n: int
+    balanced_accuracy: Floats | None = None
+    _method: str = "Leave-one-out"
 
     def _title(self) -> str:
-        return f"Leave-one-out chooses σ² = {readable(self.best)}"
+        return f"{self._method} chooses σ² = {readable(self.best)}"
 
     def _facts(self) -> dict[str, str]:
         at = np.flatnonzero(self.grid == self.best)[0]
         ranges = [" to ".join(map(readable, sorted(set(ends)))) for ends in self.intervals]
-        return {
+        facts = {
             "errors there": f"{self.errors[at]} of {self.n:,}",
             "log loss there": f"{self.log_loss[at]:.4g}",
-            "fewest errors for σ²": "; ".join(ranges),
         }
+        if self.balanced_accuracy is None:
+            return facts | {"fewest errors for σ²": "; ".join(ranges)}
+        recall = f"{self.balanced_accuracy[at]:.1%}"
+        return facts | {"mean recall there": recall, "highest for σ²": "; ".join(ranges)}
 
 
 def readable(sigma2: float) -> str:
@@ -52,41 +58,53 @@ def readable(sigma2: float) -> str:
 
 
 def select_sigma2(
-    xtrain: Any, trainlabels: Any, grid: Any = None, *, criterion: str = "errors", exclude: int = 0
+    xtrain: Any,
+    trainlabels: Any,
+    grid: Any = None,
+    *,
+    criterion: str = "errors",
+    exclude: int = 0,
+    groups: Any = None,
+    priors: Any = None,
 ) -> Sigma2Selection:
     """Choose the kernels' variance by leave-one-out.
 
     With a grid: the value with the fewest errors, then the least log loss. With none: find the
     ranges of σ² with the fewest errors, take the one that reaches the least log loss, and return
     its geometric middle, or its point of least log loss if it runs to 0 or ∞.
-    `criterion="log_loss"` minimises that loss instead. `exclude=m` also leaves out the m rows on
-    each side of a row.
+    `criterion="log_loss"` minimises that loss instead, and "balanced" maximises the mean of the
+    classes' recalls. `priors` is as in `class_log_posterior`.
+
+    `exclude=m` also leaves out the m rows on each side of a row. `groups`, one value for each row,
+    leaves out every row of its group.
     """
     train, classes = as_labelled(xtrain, trainlabels)
-    by_errors = one_of(criterion, "criterion", ["errors", "log_loss"]) == "errors"
-    exclude = as_exclude(exclude, len(train.values))
+    by_errors = one_of(criterion, "criterion", ["errors", "log_loss", "balanced"]) != "log_loss"
+    out = as_exclude(exclude, groups, xtrain, len(train.values))
+    p = None if priors is None else as_priors(priors, classes.labels)
     values = None if grid is None else as_grid(grid, positive)
 
-    loo = LeaveOneOut(train.values, classes, exclude)
+    loo = LeaveOneOut(train.values, classes, out, p, balanced=criterion == "balanced")
     result = select_on(loo, by_errors) if values is None else _on_grid(loo, values, by_errors)
-    warn_of_duplicates(loo.nearest_distance)
-    warn_of_emptied_classes(classes, exclude)
+    warn_of_duplicates(loo.nearest_distance, train.index)
+    warn_of_emptied_classes(classes, out, train.index)
     return result
 
 
 def _on_grid(loo: LeaveOneOut, grid: Floats, by_errors: bool) -> Sigma2Selection:
     sweep = loo.sweep(grid)
-    errors, loss = sweep.errors, sweep.log_loss
-    best = float(grid[np.lexsort((grid, loss, errors) if by_errors else (grid, errors, loss))[0]])
+    cost, loss = loo.cost_of(sweep.wrong), sweep.log_loss
+    fewest = cost <= cost.min() + SAME_COST
+    best = float(grid[np.lexsort((grid, loss, ~fewest) if by_errors else (grid, cost, loss))[0]])
     if grid.min() < grid.max() and best in (grid.min(), grid.max()):
         warn(
             f"The best sigma2, {best:g}, is at the edge of the grid, so a better one may lie "
             "beyond it. Widen the grid, or leave it out to search every scale."
         )
-    runs = groupby(np.argsort(grid), key=lambda i: errors[i] == errors.min())
-    stretches = [grid[list(run)] for fewest, run in runs if fewest]
+    runs = groupby(np.argsort(grid), key=lambda i: fewest[i])
+    stretches = [grid[list(run)] for is_fewest, run in runs if is_fewest]
     intervals = [(float(stretch[0]), float(stretch[-1])) for stretch in stretches]
-    return Sigma2Selection(best, grid, errors, loss, intervals, len(loo.x))
+    return _result(loo, best, grid, sweep.wrong, loss, intervals)
 
 
 def select_on(loo: LeaveOneOut, by_errors: bool = True) -> Sigma2Selection:
@@ -95,14 +113,22 @@ def select_on(loo: LeaveOneOut, by_errors: bool = True) -> Sigma2Selection:
     sweep = loo.sweep(
         np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]]), find_flips=True
     )
-    errors, loss, intervals = sweep.errors[1:-1], sweep.log_loss[1:-1], sweep.fewest_errors()
+    wrong, loss, intervals = sweep.wrong[1:-1], sweep.log_loss[1:-1], sweep.fewest_errors()
 
     best = _choose(loo, grid, loss, intervals if by_errors else [(0, np.inf)])
     if best not in grid:
         there, at = loo.sweep(np.array([best])), np.searchsorted(grid, best)
-        errors, loss = np.insert(errors, at, there.errors), np.insert(loss, at, there.log_loss)
+        wrong, loss = np.insert(wrong, at, there.wrong, 0), np.insert(loss, at, there.log_loss)
         grid = np.insert(grid, at, best)
-    return Sigma2Selection(best, grid, errors, loss, intervals, len(loo.x))
+    return _result(loo, best, grid, wrong, loss, intervals)
+
+
+def _result(
+    loo: LeaveOneOut, best: float, grid: Floats, wrong: Bools, loss: Floats, ranges: list[Interval]
+) -> Sigma2Selection:
+    errors, n = wrong.sum(axis=1, dtype=np.int64), len(loo.x)
+    recall = 1 - loo.cost_of(wrong) / n if loo.balanced else None
+    return Sigma2Selection(best, grid, errors, loss, ranges, n, recall, method_name(loo.exclude))
 
 
 def _choose(loo: LeaveOneOut, grid: Floats, loss: Floats, intervals: list[Interval]) -> float:

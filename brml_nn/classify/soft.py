@@ -9,15 +9,20 @@ from .._core.inputs import as_labelled, as_priors, as_queries, positive
 from .class_distances import class_distances, normalise
 
 
-def soft_near_neigh(xtrain: Any, xtest: Any, trainlabels: Any, sigma2: float) -> Labels:
+def soft_near_neigh(
+    xtrain: Any, xtest: Any, trainlabels: Any, sigma2: float, *, priors: Any = None
+) -> Labels:
     """The most probable label for each row of `xtest`. `sigma2` is the kernels' variance.
 
     Classes that are equally probable are decided as in `near_neigh`, by the nearest member.
+    `priors` is as in `class_log_posterior`.
     """
     train, classes = as_labelled(xtrain, trainlabels)
     queries, sigma2 = as_queries(xtest, "xtest", train), positive(sigma2)
+    p = None if priors is None else as_priors(priors, classes.labels)
     blocks = class_distances(queries, train.values, classes)
-    return classes.labels[np.concatenate([b.winners(b.scores(sigma2), sigma2) for _, b in blocks])]
+    winners = [block.winners(block.scores(sigma2, p), sigma2, p) for _, block in blocks]
+    return classes.labels[np.concatenate(winners)]
 
 
 def class_log_posterior(
@@ -31,5 +36,7 @@ def class_log_posterior(
     train, classes = as_labelled(xtrain, trainlabels)
     queries, sigma2 = as_queries(xtest, "xtest", train), positive(sigma2)
     p = None if priors is None else as_priors(priors, classes.labels)
-    blocks = class_distances(queries, train.values, classes)
-    return np.concatenate([normalise(b.scores(sigma2, p)) for _, b in blocks])
+    log_p = np.empty((len(queries), len(classes.labels)))
+    for rows, block in class_distances(queries, train.values, classes):
+        log_p[rows] = normalise(block.scores(sigma2, p))
+    return log_p

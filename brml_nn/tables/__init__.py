@@ -1,6 +1,10 @@
-"""From a file to rows that the rest of the package can use."""
+"""From a file to a report: read, prepare, evaluate."""
 
+from .._core.bundled_files import DATA
+from .evaluation import evaluate
 from .preparing import prepare, standardise
 from .reading import PENGUINS, read_table
 
-__all__ = ["PENGUINS", "prepare", "read_table", "standardise"]
+ROOM, VOWELS = DATA / "room.csv", DATA / "vowels.csv"
+
+__all__ = ["PENGUINS", "ROOM", "VOWELS", "evaluate", "prepare", "read_table", "standardise"]

@@ -1,6 +1,5 @@
 """Choosing the rows and columns of a table that a distance can use, and saying what was left."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -9,14 +8,23 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .._core.inputs import as_classes, as_points, as_queries, whole
+from .._core.notices import warn
 from .._core.reports import Report
 from .._core.scaling import standardised
-from .numbers import MISSING, is_number
+from .label_column import warn_of_near_twins, written_as_missing
+from .roles import (
+    A_TIME,
+    counts_rows,
+    is_numeric,
+    listed,
+    repeats,
+    require_columns,
+    says_who_or_when,
+    stray_text,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
-
-FEWEST_ROWS = 10  # in fewer, a measurement could well count upwards by chance
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -27,6 +35,7 @@ class Prepared(Report):
     labels: "pd.Series"
     dropped_columns: dict[Any, str]
     dropped_rows: list[Any]
+    _gaps: dict[Any, int] | None = None
 
     def _title(self) -> str:
         return f"{len(self.x):,} rows with {self.x.shape[1]} measurements"
@@ -34,16 +43,18 @@ class Prepared(Report):
     def _facts(self) -> dict[str, str]:
         classes = as_classes(self.labels, "labels")
         facts = {
-            "measurements": _listed(self.x.columns),
-            "classes": _listed(
+            "measurements": listed(self.x.columns),
+            "classes": listed(
                 [f"{c} ({n})" for c, n in zip(classes.labels, classes.counts, strict=True)]
             ),
             **{f"dropped column {name!r}": why for name, why in self.dropped_columns.items()},
         }
         if self.dropped_rows:
             facts["dropped rows"] = (
-                f"{len(self.dropped_rows)} with gaps: {_listed(self.dropped_rows)}"
+                f"{len(self.dropped_rows)} with gaps: {listed(self.dropped_rows)}"
             )
+        if self._gaps:
+            facts["gaps by column"] = listed([f"{name} ({n})" for name, n in self._gaps.items()])
         return facts
 
     def split(
@@ -72,18 +83,10 @@ def prepare(
 
     `drop` and `keep` name columns on which to overrule that choice.
     """
-    if not hasattr(table, "columns"):
-        raise ValueError(f"table must be a DataFrame, not {type(table).__name__}.")
-    drop, keep = (np.atleast_1d(np.asarray(names, dtype=object)).tolist() for names in (drop, keep))
-    if unknown := [name for name in [label, *drop, *keep] if name not in table.columns]:
-        raise ValueError(f"There is no column {unknown[0]!r}. There are: {_listed(table.columns)}.")
-    if not table.columns.is_unique:
-        raise ValueError(
-            f"Column names repeat: {_listed(table.columns[table.columns.duplicated()])}."
-        )
+    _, drop, keep = require_columns(table, [label], drop, keep)
     dropped = {}
     for name in table.columns:
-        why = "as asked" if name in drop else _objection(name, table[name].dropna())
+        why = "as asked" if name in drop else _objection(name, table[name])
         if why and name != label and name not in keep:
             dropped[name] = why
     x = table.drop(columns=[label, *dropped])
@@ -94,32 +97,40 @@ def prepare(
     if not complete.any():
         worst = gaps.sum().idxmax() if table[label].notna().any() else label
         raise ValueError(f"Every row has a gap. The emptiest column is {worst!r}.")
+    for name in keep:
+        if name in x.columns and not is_numeric(x[name]) and (why := stray_text(x[name])):
+            raise ValueError(f"Column {name!r} cannot be kept: {why}.")
     as_points(x[complete], "the table")
     as_classes(table[label][complete], f"Column {label!r}")
-    return Prepared(x[complete], table[label][complete], dropped, list(table.index[~complete]))
+    _warn_of_doubts(x[complete], table[label][complete], keep)
+    empty = table[[*x.columns, label]].isna().sum().sort_values(ascending=False, kind="stable")
+    lost = list(table.index[~complete]), empty[empty > 0].to_dict()
+    return Prepared(x[complete], table[label][complete], dropped, *lost)
 
 
 def _objection(name: Any, column: "pd.Series") -> str:
-    values = column.infer_objects()
+    values = column.dropna().infer_objects()
     if values.astype(str).nunique() < 2:
         return "it never varies"
-    if values.dtype.kind not in "biuf":
-        words = [
-            (row, cell)
-            for row, cell in values.items()
-            if not (is_number(str(cell)) or str(cell) in MISSING)
-        ]
-        if 0 < len(words) < len(values) / 2:
-            return f"it has text among its numbers, first at row {words[0][0]}: {words[0][1]!r:.40}"
-        return "it holds text or dates"
-    if re.search(r"(?:^|[\s_.-])id$", str(name), re.IGNORECASE):
-        return "it is named like an ID"
-    if len(values) >= FEWEST_ROWS and values.is_unique:
-        if (np.diff(np.sort(values.to_numpy())) == 1).all():
-            return "it numbers the rows"
-        if values.is_monotonic_increasing or values.is_monotonic_decreasing:
-            return "it runs one way down the file, like a time or an ID"
-    return ""
+    if not is_numeric(values):
+        return stray_text(column) or "it holds text or dates"
+    return counts_rows(name, values)
+
+
+def _warn_of_doubts(x: "pd.DataFrame", labels: "pd.Series", keep: list[Any]) -> None:
+    for name in x.columns:
+        if name not in keep and (why := says_who_or_when(name, x[name])):
+            groups = " It repeats, so evaluate could take it as groups=."
+            warn(
+                f"Column {name!r} was kept as a measurement, but {why}. Name it in drop= or keep=."
+                + groups * (why != A_TIME and repeats(x[name]))
+            )
+    if (unknown := written_as_missing(labels)).any():
+        warn(
+            f"{unknown.sum():,} rows have a label such as {labels[unknown].iloc[0]!r}, which was "
+            "kept as a class. If it means that the label is missing, drop those rows."
+        )
+    warn_of_near_twins(labels)
 
 
 def standardise(x: Any, *, like: Any = None) -> "pd.DataFrame":
@@ -133,7 +144,3 @@ def standardise(x: Any, *, like: Any = None) -> "pd.DataFrame":
     scaled = standardised(as_queries(x, "x", train), train.values)
     rows = x.index if hasattr(x, "iloc") and len(x) == len(scaled) else None
     return pd.DataFrame(scaled, index=rows, columns=train.names)
-
-
-def _listed(items: Any, most: int = 12) -> str:
-    return ", ".join(map(str, list(items)[:most])) + ", …" * (len(items) > most)
