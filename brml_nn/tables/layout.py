@@ -67,6 +67,7 @@ def find(text: TextIO, sep: str | None, header: bool | None) -> Layout:
     names, *rows = top[_titles(top, header) :]
     if not rows:
         raise ValueError(f"there is no row of data below line {names.number}.")
+    named = _width(names.cells)
     if row_names := _lacks_row_names(names, rows):
         names = names._replace(cells=["", *names.cells])
         if not rewound(text, rows[0].number - 1).readline().startswith('"'):  # as R would have it
@@ -74,7 +75,9 @@ def find(text: TextIO, sep: str | None, header: bool | None) -> Layout:
                 f"Line {names.number} is one name short, so the first cell of each row was taken "
                 "as that row's name. If it is another column that lacks a name, give it one."
             )
-    elif not names.cells[-1] and _lacks_row_names(names._replace(cells=names.cells[:-1]), rows):
+    elif not names.cells[-1] and _lacks_row_names(
+        _cut(names, named), [_cut(r, named + 1) for r in rows]
+    ):
         warn(
             f"The last column has no name on line {names.number}. If it is the first that has "
             "none, as in a file from R, every name is one place too far left: move them."
@@ -107,6 +110,10 @@ def _separator(text: str) -> str:
 
 def _width(cells: list[str]) -> int:
     return next(i for i in range(len(cells), 0, -1) if cells[i - 1])
+
+
+def _cut(line: Line, width: int) -> Line:
+    return line._replace(cells=line.cells[:width])
 
 
 def _titles(top: list[Line], header: bool | None) -> int:

@@ -57,5 +57,7 @@ def read_table(
             f"Cannot read {file.name}: it is not text in {encoding.removesuffix('-sig')}. "
             f'{SAVE_AS}, or pass its encoding, such as encoding="cp1252" or encoding="utf-16".'
         ) from None
+    except MemoryError:
+        raise MemoryError(f"{file.name} does not fit in memory. Save fewer of its rows.") from None
     except (ValueError, LookupError) as error:
         raise ValueError(f"Cannot read {file.name}: {error}") from None

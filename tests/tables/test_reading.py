@@ -118,6 +118,7 @@ def test_a_broken_file_is_refused_with_its_line(read, text, cause):
         (CLEAN.replace("1.5", '"1,5"'), "its decimal marks"),
         (CLEAN.replace("count\n", "count\n,-,-\n"), "Line 2 holds only gaps"),
         ("t,y,\n140,23.7,u\n141,23.5,v\n", "last column has no name.*from R"),
+        ("t,y,\n140,23.7,u,\n141,23.5,v,\n", "last column has no name.*from R"),
         (CLEAN + "Total,4.375,1207\n", "Line 5 says 'Total'"),
     ],
 )
