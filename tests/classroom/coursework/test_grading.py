@@ -310,6 +310,8 @@ def test_the_formgrader_and_the_feedback_work_with_no_network(lab, chromium):
             assert page.title() != "ran"
 
         assert page.goto(f"{lab.address}/formgrader/manage_assignments?token={browser.TOKEN}").ok
+        generate = f"{lab.address}/formgrader/api/assignment/{ONE}/assign?token={browser.TOKEN}"
+        assert page.request.post(generate).json()["success"]
         page.goto(f"{lab.address}/formgrader/submissions/{submission}/")
         check_the_page()
         page.wait_for_function("MathJax.loaded && formgrader.grades.loaded")

@@ -23,8 +23,9 @@ def configure(c: Config) -> None:
         "nbgrader.preprocessors.OverwriteCells",
         "nbgrader.preprocessors.CheckCellMetadata",
     ]
+    c.Execute.coalesce_streams = True  # or a printed table is shown in pieces
+
     c.GenerateFeedback.preprocessors = [
-        "nbgrader.preprocessors.GetGrades",
         "marking.feedback.ForTheStudent",
         "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
     ]

@@ -19,7 +19,7 @@ from .release import released
 
 DEEPEST = 4  # zips within zips
 # nbgrader's four lines for each file would bury our one.
-CHATTER = ("Parsing", "Skipped submission", "Copying", "Directory not found. Creat", "Clearing")
+CHATTER = ("Parsing", "Skipped submission", "Copying", "Directory not found. Creat")
 
 
 def visible_files(folder: Path) -> list[Path]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode, v4
-from nbgrader.preprocessors import NbGraderPreprocessor
+from nbgrader.preprocessors import GetGrades
 from nbgrader.utils import is_grade, is_locked, is_task
 
 from .release import released
@@ -14,8 +14,9 @@ from .repair import grade_id
 NUMBER = r"(?<![\w.])-?\.?\d+(?:[.,/]\d+)*(?:e[-+]?\d+)?"
 
 
-class ForTheStudent(NbGraderPreprocessor):
+class ForTheStudent(GetGrades):
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        nb, resources = super().preprocess(nb, resources)
         names = resources["nbgrader"]
         release = released(self.parent.parent.coursedir, names["assignment"])[names["notebook"]]
         public, title = {grade_id(cell): cell.source for cell in release.cells}, titles(release)

@@ -60,13 +60,14 @@ class RehearsedExporter(NotebookExporter):
             copy = CourseDirectory(
                 config=job.config,
                 root=scratch,
+                release_directory="release",
                 db_url=f"sqlite:///{gradebook}",
                 assignment_id=course.assignment_id,
             )
+            rehearsal = GenerateAssignment(copy, config=job.config, log=log)
+            rehearsal.exporter_class = NotebookExporter
             try:
-                GenerateAssignment(
-                    copy, config=job.config, log=log, exporter_class=NotebookExporter
-                ).start()
+                rehearsal.start()
             except NbGraderException:
                 why = "\n".join(reasons.lines)
                 why += LATE_QUESTION * ("submissions associated" in why)
