@@ -28,17 +28,17 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, *arguments, command=(sys.executable, "-m", "brml_nn")):
+def serving(folder, *arguments, command=(sys.executable, "-m", "brml_nn"), settings=LAB_SETTINGS):
     """Run `brml-nn` with its own Jupyter settings, and yield its address once it listens."""
     port, home = free_port(), folder / "jupyter"
     places = {f"JUPYTER_{name}_DIR": str(home / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     env = os.environ | places | {"JUPYTER_TOKEN": TOKEN}
     options = [f"--port={port}", "--no-browser"]
     if arguments[0] == "lab":
-        for name, settings in LAB_SETTINGS.items():
+        for name, values in settings.items():
             file = home / "CONFIG/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
             file.parent.mkdir(parents=True)
-            file.write_text(json.dumps(settings), encoding="utf-8")
+            file.write_text(json.dumps(values), encoding="utf-8")
         options += [
             "--LabApp.expose_app_in_browser=True",
             "--LabApp.news_url=None",

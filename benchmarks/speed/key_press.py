@@ -1,10 +1,9 @@
-"""From an arrow key to the new picture, in JupyterLab and Chromium."""
+"""From an arrow key, or the end of a drag, to the new picture, in JupyterLab and Chromium."""
 
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import nbformat
 import numpy as np
 from report import heading, ms, row
 
@@ -12,6 +11,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "tests"))
 import browser
 
 EXPLORERS = ["choose_k", "knn_voters", "parzen_1d", "posterior_map", "misread_digits", "iid_test"]
+DRAGGED = ["draw_digit", "query_voters", "query_weights", "one_outlier", "row_score"]
 
 # The rival shares the explorer's precomputed numbers. For each value it makes a fresh figure with
 # the same contents, laid out, drawn and shown by pyplot, as a function under `interact` does.
@@ -30,6 +30,8 @@ def show(value):
     twin._draw(**twin.values)
     figure = pickle.loads(pickle.dumps(twin.figure))
     figure.__class__ = plt.Figure
+    for ax in figure.findobj(plt.Axes):
+        ax.__class__ = plt.Axes
     for image in figure.findobj(AxesImage):
         image.__class__ = AxesImage
     figure.set_layout_engine("constrained")
@@ -43,6 +45,36 @@ LISTEN = """cell => {
     const report = () => console.log("delay", performance.now() - pressed);
     cell.addEventListener("load", () => requestAnimationFrame(report), first);
 }"""
+# The pointer moves 60 times a second, whether or not the picture keeps up, and then lets go.
+DRAG = """async canvas => {
+    const image = canvas.parentElement.querySelector("img"), box = canvas.getBoundingClientRect();
+    const pause = ms => new Promise(done => setTimeout(done, ms));
+    const at = i => new PointerEvent("", {
+        pointerId: 1,
+        isPrimary: true,
+        clientX: box.x + box.width * (0.15 + 0.7 * i / 60),
+        clientY: box.y + box.height * (0.5 + 0.3 * Math.sin(i / 7)),
+    });
+    let shown = 0;
+    image.onload = () => requestAnimationFrame(() => shown = performance.now());
+    canvas.onpointerdown(at(0));
+    for (let i = 1; i <= 60; i++) await pause(1000 / 60).then(() => canvas.onpointermove(at(i)));
+    canvas.onpointerup(at(60));
+    const released = performance.now();
+    await pause(1500);
+    return (shown - released) / 1000;
+}"""
+
+
+def drag_delay(page, output):
+    surface, times = output.locator("canvas").first, []
+    surface.scroll_into_view_if_needed()
+    for _ in range(9):
+        for menu in output.locator("select").all()[:1]:
+            menu.select_option(index=0)
+        page.wait_for_timeout(300)
+        times.append(surface.evaluate(DRAG))
+    return np.median(times), max(times)
 
 
 def delays(page, cell):
@@ -73,9 +105,9 @@ def main():
         folder = Path(scratch)
         for i, name in enumerate(EXPLORERS):
             cells = [f"from brml_nn import explore\nexplore.{name}()", RIVAL.format(name=name)]
-            notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-            notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-            nbformat.write(notebook, folder / f"b{i}.ipynb")
+            browser.write_notebook(folder / f"b{i}.ipynb", *cells)
+        cells = [f"from brml_nn import explore\nexplore.{name}()" for name in DRAGGED]
+        browser.write_notebook(folder / "drag.ipynb", *cells)
         with browser.serving(folder, "lab", ".") as address:
             for i, name in enumerate(EXPLORERS):
                 with browser.offline_page(chromium) as page:
@@ -84,3 +116,11 @@ def main():
                     ours, theirs = medians(page)
                     row(f"`{name}`", ms(ours), ms(theirs), f"{theirs / ours:.1f}×")
                     browser.stop_kernel(page)
+
+            heading("Explorer", "End of a drag to the last picture", "Slowest of nine")
+            with browser.offline_page(chromium) as page:
+                browser.open_notebook(page, address, "drag.ipynb")
+                browser.run_all(page)
+                for i, name in enumerate(DRAGGED):
+                    output = page.locator(".jp-Cell-outputArea").nth(i)
+                    row(f"`{name}`", *map(ms, drag_delay(page, output)))

@@ -12,5 +12,7 @@ _FOUND = {
     for name, value in vars(import_module(f".{module.name}", __name__)).items()
     if isinstance(value, Exercise)
 }
+for _name, _exercise in _FOUND.items():
+    _exercise.name = _name
 globals().update(_FOUND)
 __all__ = sorted(_FOUND)

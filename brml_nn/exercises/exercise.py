@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .feedback import Feedback, NotAttempted, Wrong
-from .trial import attempt, run
+from .trial import attempt, is_stub, run
 
 Function = Callable[..., Any]
 
@@ -23,18 +23,20 @@ class Exercise:
     explanation: str  # why the solution works; shown with it, and after a correct answer
     rtol: float = 1e-6
     atol: float = 1e-9
+    name: str = field(default="NAME", init=False)  # in `brml_nn.exercises`
     _hints_given: int = field(default=0, init=False)
 
     def check(self, answer: Any) -> Feedback:
         try:
             if answer is None or answer is ...:
                 raise NotAttempted
-            self._judge(answer)
-        except NotAttempted:
-            return Feedback("Not attempted yet.", "Replace the ... with your answer and run again.")
+            found = self._judge(answer)
+        except NotAttempted as waiting:
+            advice = str(waiting) or "Replace the ... with your answer and run again."
+            return Feedback("Not attempted yet.", advice)
         except Wrong as wrong:
-            return Feedback("Not yet.", str(wrong))
-        return Feedback("Correct.", self.explanation, passed=True)
+            return Feedback("Not yet.", f"{wrong}\nFor a hint, run exercises.{self.name}.hint()")
+        return Feedback("Correct.", f"{found or ''} {self.explanation}".strip(), passed=True)
 
     def hint(self) -> Feedback:
         """The next hint. After the last, they start again."""
@@ -47,9 +49,11 @@ class Exercise:
         return Feedback("Solution.", self.explanation, re.sub(r"\bour_", "", self._source()))
 
     def __repr__(self) -> str:
-        return f"Exercise: {self.task} Use .check(answer), .hint() or .solution()."
+        calls = (f"exercises.{self.name}.{c}" for c in ("check(answer)", "hint()", "solution()"))
+        return "\n".join([f"Exercise: {self.task}", *calls])
 
-    def _judge(self, answer: Any) -> None:
+    def _judge(self, answer: Any) -> str | None:
+        """Raises if the answer is wrong. May return what it found out about a right one."""
         raise NotImplementedError
 
     def _source(self) -> str:
@@ -74,16 +78,17 @@ class ValueExercise(Exercise):
 
     model: Callable[[], Any]
     mistakes: Mapping[str, Callable[[], Any]]  # what to say → how that wrong value comes about
-    otherwise: str = "That is not the value. Try .hint()."
+    otherwise: str = "That is not the value."
 
-    def _judge(self, answer: Any) -> None:
+    def _judge(self, answer: Any) -> str | None:
         if callable(answer):
             raise Wrong("This exercise asks for a value, not a function. Pass what it returns.")
         if isinstance(answer, np.ndarray) and answer.size == 1:
             answer = answer.item()
         if not self._agree(answer, self.model()):
-            said = (text for text, wrong in self.mistakes.items() if self._agree(answer, wrong()))
-            raise Wrong(next(said, self.otherwise))
+            said = [text for text, wrong in self.mistakes.items() if self._agree(answer, wrong())]
+            raise Wrong(_verdict(said) or self.otherwise)
+        return None
 
     def _source(self) -> str:
         return f"{inspect.getsource(self.model)}\n\n{self.model.__name__}()"
@@ -108,23 +113,27 @@ class FunctionExercise(Exercise):
     helpers: Sequence[Function] = ()  # what `model` calls, printed above it in the solution
     allowed: Sequence[str] = ()  # names of the library's functions that the answer may call
 
-    def _judge(self, answer: Any) -> None:
+    def _judge(self, answer: Any) -> str | None:
         if not callable(answer):
             raise Wrong("Pass the function itself, by its name, without calling it.")
         cases = self.cases()
         for i, case in enumerate(cases):
-            try:
-                got = attempt(answer, case.args, self.allowed)
-            except RuntimeError as failure:
-                raise Wrong(f"On {case.about}, {failure} {case.trap}".strip()) from None
-            if got is None or got is ...:
-                if i == 0 and _is_stub(answer):
-                    raise NotAttempted
-                raise Wrong(f"On {case.about}, your function returns nothing. Add a return.")
-            expected = run(self.model, case.args)
+            got, expected = self._try(answer, case), run(self.model, case.args)
             if not self._agree(got, expected):
                 why = self._recognise(answer, cases, i) or case.trap
-                raise Wrong(f"{why}\nOn {case.about}, {_difference(got, expected)}".strip())
+                raise Wrong(f"{why}\nOn {case.about}, {difference(got, expected)}".strip())
+        return None
+
+    def _try(self, answer: Function, case: Case) -> Any:
+        try:
+            got = attempt(answer, case.args, self.allowed)
+        except RuntimeError as failure:
+            raise Wrong(f"On {case.about}, {failure} {case.trap}".strip()) from None
+        if got is None or got is ...:
+            if is_stub(getattr(answer, "__code__", None)):
+                raise NotAttempted
+            raise Wrong(f"On {case.about}, your function returns nothing. Add a return.")
+        return got
 
     def _recognise(self, answer: Function, cases: Sequence[Case], failed: int) -> str:
         """The known mistake that behaves as the answer does. Later traps may catch other faults."""
@@ -133,22 +142,27 @@ class FunctionExercise(Exercise):
             tried = [(case, attempt(answer, case.args, self.allowed)) for case in fair]
         except RuntimeError:
             return ""
-        for text, wrong in self.mistakes.items():
-            if all(self._agree(run(wrong, case.args), result) for case, result in tried):
-                return text
-        return ""
+        return _verdict(
+            [
+                text
+                for text, wrong in self.mistakes.items()
+                if all(self._agree(run(wrong, case.args), result) for case, result in tried)
+            ]
+        )
 
     def _source(self) -> str:
         return "\n\n".join(inspect.getsource(f) for f in [*self.helpers, self.model]).strip()
 
 
-def _is_stub(function: Function) -> bool:
-    """Does its body call or compute nothing?"""
-    code = getattr(function, "__code__", None)
-    return code is not None and len(code.co_code) <= len((lambda: ...).__code__.co_code) + 4
+def _verdict(suspects: Sequence[str]) -> str:
+    """A mistake is laid at the learner's door only if no other known one looks the same."""
+    if len(suspects) < 2:
+        return "".join(suspects)
+    listed = ("• " + text.replace("\n", " ") for text in suspects)
+    return "\n".join(["More than one mistake gives this result. See if one is yours.", *listed])
 
 
-def _difference(got: Any, expected: Any) -> str:
+def difference(got: Any, expected: Any) -> str:
     want = np.asarray(expected)
     try:
         have = np.asarray(got)

@@ -36,20 +36,18 @@ def _not_left_out(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
     return grid[np.argmin([np.sum(nn.soft_near_neigh(x, x, labels, s) != labels) for s in grid])]
 
 
-def _on_test_set(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
-    digits = nn.load_nndata()
-    guesses = [nn.soft_near_neigh(digits.x_train, digits.x_test, digits.y_train, s) for s in grid]
-    return grid[np.argmin(np.sum(guesses != digits.y_test, axis=1))]
+def _never_reset(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
+    return grid[np.argmin(np.cumsum(count_errors(x, labels, grid)))]
 
 
 def _cases() -> list[Case]:
-    """Each has one best σ², in a different place on its grid."""
+    """Each has one best σ², in a different place. Only a falling grid tells first from least."""
     cases = []
-    for seed, scale, start in [(0, 1, 0.03), (4, 10, 0.008), (1, 100, 0.008)]:
+    for seed, scale, start, way in [(0, 1, 0.03, 1), (4, 10, 0.008, 1), (1, 100, 0.008, -1)]:
         rng = np.random.default_rng(seed)
         labels = np.repeat([5, 9], [18, 12])
         x = scale * (rng.normal(size=(30, 3)) + (labels == 9)[:, None])
-        grid = scale**2 * start * 4.0 ** np.arange(6)
+        grid = scale**2 * start * 4.0 ** np.arange(6)[::way]
         cases.append(
             Case(f"30 rows and a grid from {grid[0]:g} to {grid[-1]:g}", (x, labels, grid))
         )
@@ -59,7 +57,7 @@ def _cases() -> list[Case]:
 class _Choice(FunctionExercise):
     """Two of the mistakes lie in where the value comes from, which no single case can show."""
 
-    def _judge(self, answer: Any) -> None:
+    def _judge(self, answer: Any) -> str | None:
         if inspect.isfunction(answer):
             if _names(answer.__code__) & {"x_test", "y_test"}:
                 raise Wrong(ON_TEST_SET)
@@ -67,7 +65,7 @@ class _Choice(FunctionExercise):
                 first, *rest = (attempt(answer, case.args, self.allowed) for case in self.cases())
                 if np.isscalar(first) and all(self._agree(value, first) for value in rest):
                     raise Wrong(BY_HAND)
-        super()._judge(answer)
+        return super()._judge(answer)
 
 
 def _names(code: Any) -> set[str]:
@@ -76,14 +74,15 @@ def _names(code: Any) -> set[str]:
 
 
 _MISTAKES: dict[str, Callable[..., Any]] = {
-    "That is the smallest σ² on offer, which always wins if a row can see itself. Leave each row "
-    "out of its own prediction.": _not_left_out,
+    "That σ² has the fewest training errors, which flatter because a row can see itself. Leave "
+    "each row out of its own prediction.": _not_left_out,
+    "You always return the grid's first value. One cause is a count of errors that is not set "
+    "back to 0 for each σ².": _never_reset,
     "That is a place in the grid. Return the σ² at that place.": lambda *a: count_errors(
         *a
     ).argmin(),
     "That σ² has the most errors. Use argmin.": lambda *a: a[2][count_errors(*a).argmax()],
     BY_HAND: lambda *args: 1e5,
-    ON_TEST_SET: _on_test_set,
 }
 
 choose_sigma2 = _Choice(

@@ -103,7 +103,7 @@ fading_posterior = ValueExercise(
         ),
         "That is the posterior of class 0.": lambda: 1 - posterior_with_broad(),
     },
-    otherwise="That is not the value; give it to three decimal places. Try .hint().",
+    otherwise="That is not the value; give it to three decimal places.",
     hints=[
         "Use equation (11.6) for each class. Both get the same broad term, 0.01 × 0.001.",
         "Multiply each class's new density by its prior, and divide class 1's by the sum.",

@@ -5,7 +5,7 @@ import traceback
 import warnings
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
@@ -22,8 +22,13 @@ def run(function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
 def attempt(function: Callable[..., Any], args: tuple[Any, ...], allowed: Sequence[str]) -> Any:
     """The function's result. Whatever it raises comes back as a RuntimeError that says where."""
     borrowed: list[str] = []
+    unwritten: list[str] = []
 
-    def watch(frame: FrameType, event: str, _: Any) -> None:
+    def watch(frame: FrameType, event: str, result: Any) -> None:
+        beside = frame.f_globals is getattr(function, "__globals__", None)
+        empty = event == "return" and result is None and beside and is_stub(frame.f_code)
+        if empty and frame.f_code is not function.__code__ and frame.f_code.co_name != "<lambda>":
+            unwritten.append(frame.f_code.co_name)
         if event == "call" and _in_library(frame) and not _called_by_library(frame):
             borrowed.append(frame.f_code.co_name)
 
@@ -47,6 +52,16 @@ def attempt(function: Callable[..., Any], args: tuple[Any, ...], allowed: Sequen
                 f"This calls the library's own {forbidden[0]}. The exercise is to write it "
                 "yourself, with NumPy and SciPy."
             )
+        if unwritten:
+            raise NotAttempted(
+                f"This calls your {unwritten[0]}, which is still empty. Write that one first and "
+                "run its cell. Then run this one again."
+            )
+
+
+def is_stub(code: CodeType | None) -> bool:
+    """Does it call or compute nothing?"""
+    return code is not None and len(code.co_code) <= len((lambda: ...).__code__.co_code) + 4
 
 
 def _in_library(frame: FrameType) -> bool:

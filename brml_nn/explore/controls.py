@@ -13,12 +13,11 @@ import numpy as np
 from .._core.arrays import Floats
 
 Slider = TypeVar("Slider", bound=widgets.ValueWidget)
-WIDTH = "380px"
+ROOM = {"width": "380px", "max_width": "94%", "margin": "2px 16px 2px 0"}  # two to a row
 
 
 def _look(label: str) -> dict[str, Any]:
-    layout = widgets.Layout(width=WIDTH, max_width="98%")
-    return {"description": label, "style": {"description_width": "initial"}, "layout": layout}
+    return {"description": label, "style": {"description_width": "initial"}, "layout": ROOM}
 
 
 def _naming(control: Slider, named: Iterable[float]) -> Slider:

@@ -10,7 +10,7 @@ from math import isfinite
 import ipywidgets as widgets
 
 from ..classify.sigma2_selection import readable
-from .controls import WIDTH, nearest_stop, stops
+from .controls import ROOM, nearest_stop, stops
 
 SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider)
 THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}([,\s]\d{3})+(\.\d*)?")
@@ -34,7 +34,8 @@ def number(text: str) -> float:
 def dial(control: widgets.ValueWidget, complain: Callable[[str], None]) -> widgets.HBox:
     whole = isinstance(control, widgets.IntSlider)
     handle = control if whole else _handle(control)
-    handle.readout, handle.layout.width, handle.layout.flex = False, "auto", "1"
+    handle.readout = False
+    handle.layout.width, handle.layout.flex, handle.layout.margin = "auto", "1", "2px 0"
     box = widgets.Text(
         printed(control.value),
         placeholder=control.description,
@@ -62,7 +63,7 @@ def dial(control: widgets.ValueWidget, complain: Callable[[str], None]) -> widge
 
     control.observe(show, "value")
     box.observe(read, "value")
-    return widgets.HBox([handle, box], layout={"width": WIDTH, "max_width": "98%"})
+    return widgets.HBox([handle, box], layout=ROOM)
 
 
 def _handle(control: widgets.ValueWidget) -> widgets.IntSlider:

@@ -11,7 +11,7 @@ from .shared import cursor
 def parzen_1d() -> Explorer:
     """A Parzen estimate built bump by bump, beside its training and leave-one-out likelihoods."""
     sample, x = toy.two_humps(), np.linspace(-5, 5, 1001)
-    control = log_slider("σ²", 0.1, 1e-4, 10, named=[0.001, 5])
+    control = log_slider("σ²", 0.1, 1e-4, 10, named=[0.001, 0.3, 5])
     stops = log_stops(control)
 
     picture = figure(

@@ -37,7 +37,7 @@ def parzen_2d() -> Explorer:
         image.set_data((density / density.max()).reshape(len(up), -1))
         circle.set(radius=np.sqrt(sigma2))
         return (
-            f"σ² = {sigma2:.3g}. The red circle has radius σ = {np.sqrt(sigma2):.3g}. "
+            f"σ² = {sigma2:.3g}. The circle has radius σ = {np.sqrt(sigma2):.3g}. "
             f"The density peaks at about {density.max():.2g}."
         )
 

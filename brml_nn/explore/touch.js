@@ -1,5 +1,7 @@
 // The unseen part of an explorer. It gives the picture its alt text, and sends the kernel what the
 // pointer does. It follows pointer.js.
+const SETTLING_MS = 2000; // how long a new explorer may take to reach its full size
+
 function attach(model, explorer) {
   const image = explorer.querySelector(":scope > img");
   let surfaces = [];
@@ -43,18 +45,36 @@ function attach(model, explorer) {
   };
 }
 
+// Shift+Enter runs a cell and scrolls on to the next, often past the sliders. Come back to them,
+// unless the reader has already gone further.
+function reveal(explorer) {
+  const cell = explorer.closest(".jp-Cell, .cell");
+  const near = [cell, cell?.nextElementSibling];
+  if (near.some((place) => place?.contains(document.activeElement))) {
+    explorer.scrollIntoView({ block: "nearest" });
+  }
+}
+
 export default {
   render({ model, el }) {
     let detach;
-    // A view is made before it is put in the page, and first has a size once it is there.
-    const arrival = new ResizeObserver(() => {
-      const explorer = el.closest(".brml-explorer");
-      if (explorer?.querySelector(":scope > img")) detach ??= attach(model, explorer);
+    const born = performance.now();
+    const settling = new ResizeObserver(([{ target }]) => {
+      if (performance.now() - born < SETTLING_MS) reveal(target);
     });
-    el.style.cssText = "display:block;min-width:1px;min-height:1px";
-    arrival.observe(el);
+    // A view is made before it is put in the page.
+    const arrival = setInterval(() => {
+      const explorer = el.closest(".brml-explorer");
+      if (!explorer?.querySelector(":scope > img")) return;
+      clearInterval(arrival);
+      detach = attach(model, explorer);
+      explorer.style.scrollMargin = "12px";
+      reveal(explorer);
+      settling.observe(explorer);
+    }, 50);
     return () => {
-      arrival.disconnect();
+      clearInterval(arrival);
+      settling.disconnect();
       detach?.();
     };
   },

@@ -1,6 +1,6 @@
 """The panels of part II, shared by figures and explorers.
 
-Red is always the file as it stands; black dashes and grey are what a random order gives.
+Dark orange is always the file as it stands; black dashes and grey are what a random order gives.
 """
 
 import numpy as np

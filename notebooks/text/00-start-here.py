@@ -6,7 +6,7 @@
 # simple to work, and it seems to have nothing to do with probability. This course shows that both
 # impressions are wrong.
 #
-# This first notebook takes about 10 minutes. It checks that everything works on your computer, and
+# This first notebook takes about 15 minutes. It checks that everything works on your computer, and
 # shows you how the lessons and their exercises run. You need some NumPy, Bayes' rule, the idea of a
 # cumulative distribution function (CDF), simple derivatives and dot products. Lesson 10 adds a
 # little matrix algebra.
@@ -20,25 +20,50 @@ import numpy as np
 
 import brml_nn as nn
 from brml_nn import exercises, explore
-from brml_nn.notebook import diagnose
+from brml_nn.notebook import diagnose, manual
 
 nn.load_nndata()
 
 # %% [markdown]
 # Those are our data: images of handwritten fives and nines, each a row of 784 pixels. The next cell
 # makes an *explorer*, a picture with a slider. Run it, then drag the slider. You can also click its
-# handle and use the arrow keys, or click the number and type another.
+# handle and use the arrow keys, or type another number in its box and press Enter.
 
 # %%
 explore.nearest_digit()
 
 # %% [markdown]
-# If both digits change as you drag, you are set up. If the picture says "Run this cell for
-# sliders", you are looking at a saved still: run the cells from the top.
+# If both digits change as you drag, you are set up.
+
+# %% [markdown]
+# ## Draw your own
 #
-# If there is still no slider, or a cell fails, see *Troubleshooting* in `docs/install.md`, in the
-# folder that you downloaded. When you ask someone for help, send them the error and the output of
-# this cell.
+# The next explorer has a pad. Press **Clear**, and draw a five or a nine with a mouse, a pen or a
+# finger. The nearest of the 1,200 training images follow your hand, and so does the *posterior*:
+# the probability of each digit. Lessons 01 to 03 explain the weights, $k$ and $\sigma^2$.
+#
+# **Predict.** It knows only fives and nines. What will it make of a cat? Draw one, or choose ours
+# from the menu.
+
+# %%
+explore.draw_digit()
+
+# %% [markdown]
+# <details><summary>What to notice</summary>
+#
+# Our cat is a nine, with a probability of over 99%. Yours may be a five. The rule asks which
+# images are *nearest*, and never whether any of them is *near*.
+# [Lesson 11](11-fewer-gaussians.ipynb) shows what it takes for a classifier to say "I don't know".
+#
+# Now choose *all ten* digits, and draw the others. Nothing else had to change.
+#
+# </details>
+#
+# ## If something does not work
+#
+# A picture that says "This is a still" was saved earlier. Choose **Run ▸ Run All Cells** to bring
+# it to life. For any other trouble, run `manual("install")` in a new cell and read
+# *Troubleshooting*. When you ask someone for help, send them the error and the output of this cell.
 
 # %% tags=["nbval-ignore-output"]
 diagnose()
@@ -84,6 +109,8 @@ diagnose()
 # | [10 Metrics and dimensions](10-metrics-and-dimensions.ipynb) | Is distance on raw pixels the right one? |
 # | [11 Fewer Gaussians](11-fewer-gaussians.ipynb) | Must we keep every point? |
 # | [12 Your own data](12-your-own-data.ipynb) | Does it work on my table? |
+# | [13 New speakers, new days](13-new-speakers-new-days.ipynb) | 98% on vowels. Would it understand you? |
+# | [14 How good can it get?](14-how-good-can-it-get.ipynb) | With endless data, is 1-NN the best? |
 #
 # ## Notation
 #
@@ -134,7 +161,7 @@ exercises.squared_distance.check(squared_distance)
 
 # %% [markdown]
 # Every such exercise has hints. Run the next cell again for the next one. To see our solution,
-# change `hint` to `solution`.
+# run `exercises.squared_distance.solution()`.
 
 # %%
 exercises.squared_distance.hint()

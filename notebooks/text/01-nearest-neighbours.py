@@ -67,7 +67,27 @@ plots.voronoi(points, labels)
 show_source(textbook.k_nearest_vote)
 
 # %% [markdown]
-# `nn.near_neigh` does the same for many queries at once. But what should $k$ be?
+# `nn.near_neigh` does the same for many queries at once. Below, **drag the star** about the map, and
+# watch who votes.
+#
+# **Predict.** Five voters put this query in class 0. Would one voter agree? And in an empty corner,
+# will there be fewer voters?
+
+# %%
+explore.query_voters()
+
+# %% [markdown]
+# <details><summary>What to notice</summary>
+#
+# One voter agrees here, but drag the star a little to the left and the verdict depends on $k$. It
+# matters only where the classes mix: deep inside an arc, every small $k$ gives the same answer.
+#
+# There are always $k$ voters. In an empty corner the circle just grows until it holds them, and
+# each has a full vote, however far away it is.
+#
+# </details>
+#
+# So what should $k$ be?
 #
 # ## A tempting way to choose k
 #

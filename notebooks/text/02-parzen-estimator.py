@@ -135,7 +135,7 @@ for sigma2 in [1e-6, 1e-4, 0.01, 0.1, 0.3, 1, 10]:
     print(f"{sigma2:8g} {seen:10.2f} {unseen:15.2f}")
 
 # %% [markdown]
-# Of these, leave-one-out picks $\sigma^2 = 0.3$. Go back to the explorer, and move the red line to
+# Of these, leave-one-out picks $\sigma^2 = 0.3$. Go back to the explorer, and move the slider to
 # the top of the solid curve. The estimate there is not perfect: the true humps have different
 # widths, and one $\sigma^2$ must serve both.
 #
@@ -188,7 +188,7 @@ explore.parzen_2d()
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# Once the red circle is as large as the arc, the arc is lost in one round blob. The shape shows
+# Once the circle is as large as the arc, the arc is lost in one round blob. The shape shows
 # best when $\sigma$ is about the spacing between neighbouring points.
 #
 # With the slider at its far left, the caption gives a peak well above 1. (The colours are always

@@ -112,7 +112,7 @@ print("short way:", (kernel[:, labels == 0].sum(axis=1) / kernel.sum(axis=1)).ro
 # kNN gives $k$ points one vote each and the rest none. Here *every* point votes, with a weight that
 # fades smoothly with distance. That is what "soft" means.
 #
-# **Predict.** What happens to the weights as $\sigma^2$ shrinks? And if you move the query to an
+# **Predict.** What happens to the weights as $\sigma^2$ shrinks? And if you **drag the star** to an
 # empty corner, far from every point, will the classifier become less sure?
 
 # %%
@@ -210,14 +210,38 @@ r2 = textbook.squared_distances(anywhere, points)
 nearest = labels[r2.argmin(axis=1)]
 nearer_on_average = np.argmin([r2[:, labels == c].mean(axis=1) for c in (0, 1)], axis=0)
 
-for sigma2 in [1e-6, 0.01, 1, 100, 1e6]:
-    soft = nn.soft_near_neigh(points, anywhere, labels, sigma2)
+for variance in [1e-6, 0.01, 1, 100, 1e6]:
+    soft = nn.soft_near_neigh(points, anywhere, labels, variance)
     print(
-        f"σ² = {sigma2:<6g} agrees with 1-NN on {np.sum(soft == nearest):4},",
+        f"σ² = {variance:<6g} agrees with 1-NN on {np.sum(soft == nearest):4},",
         f"with the average on {np.sum(soft == nearer_on_average):4}",
     )
 
 # %% [markdown]
+# ## One wrong label
+#
+# Between those limits, $\sigma^2$ does the job of $k$: it sets how much one point can decide. Here
+# the data are yours to change, on either map. **Click** open ground to add a point of the wrong
+# class, **drag** a point to move it, and **click** a point to remove it.
+#
+# **Predict.** The ringed point is an *outlier*, and 1-NN gives it an island. Which $k$ will sink
+# the island? Will $\sigma^2 = 0.3$ still overrule it if you drag it away from the crowd?
+
+# %%
+explore.one_outlier()
+
+# %% [markdown]
+# <details><summary>What to notice</summary>
+#
+# At $k = 3$ its two neighbours outvote it. Two outliers together hold out until $k = 5$. On the
+# right, the island comes back at $\sigma^2 = 0.01$, as the limit says that it must.
+#
+# Now choose *an outlier by itself*. Three voters still overrule it, but the soft classifier does
+# not. Where the outlier stands its own kernel is 1, and distant rivals add up to less. So $k$ fixes
+# *how many* points have a say, and $\sigma^2$ fixes *how far away* they may be.
+#
+# </details>
+#
 # ## Classes of different sizes
 #
 # The priors seemed to vanish in step 4, but they are still there: a larger class has more terms in
@@ -317,3 +341,107 @@ exercises.small_enough.check(answer)
 # - As $\sigma^2 \to \infty$ it becomes the prior.
 #
 # Next: [04 · Log-sum-exp](04-log-sum-exp.ipynb), where this correct formula fails on the digits.
+#
+# ## Optional
+#
+# The weights (3.6) turn up well beyond classification. Here are two of their other names.
+#
+# ### Numbers in place of labels: kernel regression
+#
+# Write $y_n$ for the label of point $n$, 0 or 1. Then the sum over class 1 in (3.6) is a weighted
+# average of *all* the labels, $\sum_n w_n y_n$. That makes sense for any numbers $y_n$, such as
+# prices or temperatures. It is **Nadaraya–Watson regression**:
+#
+# $$
+# \hat y(\mathbf{x}) = \sum_{n=1}^{N} w_n \, y_n ,
+# \qquad
+# w_n = \frac{\exp(-r_n^2 / 2\sigma^2)}{\sum_m \exp(-r_m^2 / 2\sigma^2)} . \tag{3.10}
+# $$
+#
+# It is more than an analogy: it follows from a Parzen density, just as the classifier did.
+#
+# **Step 12. Model $\mathbf{x}$ and $y$ together,** with one Gaussian on each pair
+# $(\mathbf{x}_n, y_n)$. The squared distance in the exponent is $r_n^2 + (y - y_n)^2$, so each
+# Gaussian is a product of two. Call them $g_n(\mathbf{x})$ and $h_n(y)$:
+#
+# $$
+# p(\mathbf{x}, y) = \frac{1}{N} \sum_n g_n(\mathbf{x}) \, h_n(y) .
+# $$
+#
+# **Step 13. Integrate over $y$.** Each $h_n$ is a density with mean $y_n$, so $\int h_n \, dy = 1$
+# and $\int y \, h_n \, dy = y_n$.
+#
+# **Step 14. Take the mean of $y$ at the query.** Since
+# $p(y \mid \mathbf{x}) = p(\mathbf{x}, y) / p(\mathbf{x})$, that mean is
+#
+# $$
+# \frac{\int y \, p(\mathbf{x}, y) \, dy}{\int p(\mathbf{x}, y) \, dy}
+# = \frac{\sum_n g_n(\mathbf{x}) \, y_n}{\sum_n g_n(\mathbf{x})} .
+# $$
+#
+# Every $g_n$ has the same normaliser, which cancels and leaves (3.10).
+#
+# To check, take noisy points on a sine wave. We find the mean at $x = 2$ by (3.10), and then by
+# adding up a slice through the Parzen density of the pairs.
+
+# %%
+rng = np.random.default_rng(0)
+xs = rng.uniform(0, 6, 80)
+ys = np.sin(xs) + rng.normal(0, 0.2, 80)
+
+weights = np.exp(-((2 - xs) ** 2) / (2 * 0.1))
+print(f"by (3.10):      {weights @ ys / weights.sum():.6f}")
+
+heights = np.linspace(-5, 5, 1001)
+line = np.column_stack([np.full(1001, 2.0), heights])
+joint_density = np.exp(nn.parzen_log_density(line, centres=np.column_stack([xs, ys]), sigma2=0.1))
+print(f"by integration: {heights @ joint_density / joint_density.sum():.6f}")
+print(f"the wave:       {np.sin(2):.6f}")
+
+# %% [markdown]
+# The two ways agree. They miss the wave a little, since an average flattens a peak and keeps some
+# of the noise. The limits carry over as well: as $\sigma^2 \to 0$ the estimate is the nearest
+# point's $y_n$, and as $\sigma^2 \to \infty$ it is the mean of them all.
+#
+# ### Unit vectors: attention
+#
+# **Step 15. Expand the squared distance.** If the query and the training points all have length 1,
+#
+# $$
+# r_n^2 = \lVert \mathbf{x} \rVert^2 - 2 \, \mathbf{x} \cdot \mathbf{x}_n + \lVert \mathbf{x}_n \rVert^2
+# = 2 - 2 \, \mathbf{x} \cdot \mathbf{x}_n .
+# $$
+#
+# **Step 16. Substitute** into (3.10). Each kernel becomes
+# $\exp(-1/\sigma^2) \exp(\mathbf{x} \cdot \mathbf{x}_n / \sigma^2)$. The first factor is the same for
+# every $n$, so it cancels:
+#
+# $$
+# w_n = \frac{\exp(\mathbf{x} \cdot \mathbf{x}_n / \sigma^2)}
+# {\sum_m \exp(\mathbf{x} \cdot \mathbf{x}_m / \sigma^2)} . \tag{3.11}
+# $$
+#
+# Exponentials divided by their sum are called a *softmax*, and the divisor in the exponent is its
+# *temperature*. With these weights, $\sum_n w_n y_n$ is the **attention** of a transformer. There
+# $\mathbf{x}$ is also called the query, the $\mathbf{x}_n$ are the *keys*, and the $y_n$ are the
+# *values*.
+#
+# Let us scale the digits to length 1, and give each nine the value 1 and each five the value 0.
+# Attention should then return the posterior of a nine.
+
+# %%
+from scipy.special import softmax
+
+x_train, y_train, x_test, _ = nn.load_nndata()
+keys, asked = (
+    x / np.linalg.norm(x, axis=1, keepdims=True) for x in (x_train, x_test[[0, 329, 400]])
+)
+
+print("attention:", (softmax(asked @ keys.T / 0.05, axis=1) @ (y_train == 9)).round(6))
+print("posterior:", np.exp(nn.class_log_posterior(keys, asked, y_train, 0.05))[:, 1].round(6))
+
+# %% [markdown]
+# A low temperature attends to the one best key, which is 1-NN again. A transformer differs in two
+# ways. It *learns* its queries, keys and values. And its keys need not have length 1, in which case
+# the Gaussian kernel has an extra factor, $\exp(-\lVert \mathbf{x}_n \rVert^2 / 2\sigma^2)$, that
+# attention leaves out.

@@ -187,8 +187,8 @@ print("squared distances from 0:", pixels**2)
 
 # %%
 for dtype in ["float64", "uint8"]:
-    r2 = textbook.careless_squared_distances(x_test.astype(dtype), x_train.astype(dtype))
-    print(f"{dtype:8} {np.sum(y_train[r2.argmin(axis=1)] != y_test):3} test errors")
+    careless = textbook.careless_squared_distances(x_test.astype(dtype), x_train.astype(dtype))
+    print(f"{dtype:8} {np.sum(y_train[careless.argmin(axis=1)] != y_test):3} test errors")
 
 # %% [markdown]
 # Convert to float *before* you subtract.

@@ -47,7 +47,8 @@ digits
 #
 # Build it in three pieces, and check each. Good accuracy alone would prove little: several wrong
 # versions give exactly the right labels on these digits. Use NumPy and `logsumexp`, but not
-# `brml_nn`. The arrays may be of type `uint8`. Each piece has `.hint()` and `.solution()`.
+# `brml_nn`. The arrays may be of type `uint8`. For help with the first piece, run
+# `exercises.log_density.hint()` or `exercises.log_density.solution()`; the others work the same way.
 #
 # ### Exercise 1a: the log density
 
@@ -192,7 +193,18 @@ scoring.accuracy(predicted, y_test)
 # > With $\sigma^2 \approx 148{,}600$, which makes 18 leave-one-out errors in 1,200, soft nearest
 # > neighbours reads **98.63%** of the test images correctly.
 #
-# The last digits of that figure mean little. It rests on just 8 errors, and another 584 images would
+# ### Exercise 3: your own answer
+#
+# That was the library's classifier. Now run *yours* on the digits, with the same $\sigma^2$. The
+# check hands it the test images a few at a time, and counts how many it reads correctly.
+
+# %%
+exercises.read_the_digits.check(SoftNearNeigh)
+
+# %% [markdown]
+# ## How far to trust it
+#
+# The last digits of 98.63% mean little. It rests on just 8 errors, and another 584 images would
 # give a different count. Suppose that each image is misread independently, with the same chance
 # $q$. Then the count has mean $584q$ and standard deviation $\sqrt{584q(1 - q)}$, and about 95% of
 # the time it falls within 1.96 standard deviations of that mean. *Wilson's interval* holds every
@@ -247,6 +259,31 @@ plots.digits(x_test[wrong], [f"{label}: {p:.1%}" for label, p in said])
 # first step towards a test.
 #
 # ## Optional
+#
+# ### Does 98.63% hold for your handwriting?
+#
+# The pad runs this lesson's classifier, at $\sigma^2 = 148{,}600$. Before it measures any distance,
+# it prepares your drawing as these images were prepared: scaled to fill a box of 20 pixels, with
+# its centre of mass in the middle.
+#
+# **Predict.** Choose *a small five in a corner*, or draw one. What will happen when you turn the
+# sizing and centring off? And how sure will the classifier be at $\sigma^2 = 1000$?
+
+# %%
+explore.draw_digit()
+
+# %% [markdown]
+# <details><summary>What to notice</summary>
+#
+# As drawn, our small five is taken for a nine. Its ink misses the ink of every training image, and
+# distance on pixels cannot tell that a shape has only moved. The accuracy belongs to the classifier
+# *and* the preparation, and to images like the test images.
+#
+# At $\sigma^2 = 1000$ the nearest image takes all the weight, so the classifier is sure of anything.
+# Even at our $\sigma^2$ it is sure that the cat is a nine. The posterior compares two classes, and
+# cannot say "neither". [Lesson 11](11-fewer-gaussians.ipynb) takes that up.
+#
+# </details>
 #
 # ### A smoother score: log loss
 #
@@ -314,7 +351,8 @@ scoring.compare(nn.near_neigh(x_train, x_test, y_train, k=3), predicted, y_test)
 # The explorer uses $\sigma^2 = 100{,}000$. With switch 7 it uses 1,000: when rows can see
 # themselves, no value beats the smallest on offer.
 #
-# **Predict.** Mistake 3 halves the scores and leaves the accuracy untouched. Which other mistakes
+# **Predict.** Mistake 3 halves the scores, and so the *log odds*, $s_5 - s_9$. It leaves the
+# accuracy untouched. Which other mistakes
 # could the accuracy fail to reveal? What will mistake 4 do by itself?
 
 # %%
@@ -332,7 +370,7 @@ explore.mistake_switches()
 #
 # </details>
 #
-# ### Exercise 3: repair a plausible solution
+# ### Exercise 4: repair a plausible solution
 #
 # This version looks reasonable, and it scores 98.63% on the digits. It has three faults. Mend them,
 # and run the cell until the check passes.

@@ -153,8 +153,8 @@ explore.neighbour_gaps()
 print("15 B(d) for N = 6:", (15 * nn.background_cdf(6)).round(9))
 
 for n in [2, 7, 60, 200]:
-    gaps = [j - i for i, j in combinations(range(n), 2)]
-    counted = np.bincount(gaps).cumsum() / len(gaps)
+    all_gaps = [j - i for i, j in combinations(range(n), 2)]
+    counted = np.bincount(all_gaps).cumsum() / len(all_gaps)
     print(f"N = {n}: formula equals counting: {np.allclose(counted, nn.background_cdf(n))}")
 
 # %% [markdown]

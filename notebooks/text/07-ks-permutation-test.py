@@ -15,7 +15,7 @@ import brml_nn as nn
 from brml_nn import exercises, explore, plots
 from brml_nn.iid import scenario, shuffled_and_drifting
 from brml_nn.iid.statistics import cdf, gap_counts, ks
-from brml_nn.notebook import show_source
+from brml_nn.notebook import manual, show_source
 
 six = np.array([5.0, 5.3, 1.0, 1.2, 9.1, 9.0])
 print("nearest neighbours:", nn.neighbour_graph(six, k=1).ravel())
@@ -114,9 +114,9 @@ show_source(gap_counts, cdf, ks)
 # few enough to try them all.
 
 # %%
-graph, background = nn.neighbour_graph(six, k=1), nn.background_cdf(6)
+six_graph, six_background = nn.neighbour_graph(six, k=1), nn.background_cdf(6)
 orders = np.array(list(permutations(range(6))))  # the first is the file's own
-every = np.array([ks(gap_counts(graph, order), background) for order in orders])
+every = np.array([ks(gap_counts(six_graph, order), six_background) for order in orders])
 print(f"T = {every[0]:.3f}, reached by {np.sum(every >= every[0])} of {len(every)} orders")
 
 # %% [markdown]
@@ -131,8 +131,8 @@ print(f"T = {every[0]:.3f}, reached by {np.sum(every >= every[0])} of {len(every
 # `scenario` makes up a file of Gaussian points with a known fault: here, a mean that drifts by just 1.
 
 # %%
-x = scenario("drift", 1, n=200)
-graph, background = nn.neighbour_graph(x, k=10), nn.background_cdf(200)
+drifting = scenario("drift", 1, n=200)
+graph, background = nn.neighbour_graph(drifting, k=10), nn.background_cdf(200)
 rng = np.random.default_rng(7)
 
 observed = ks(gap_counts(graph, np.arange(200)), background)
@@ -155,7 +155,7 @@ explore.null_histogram()
 # 5% until $R = 19$. Without the added 1s we would report $p = 0$, "impossible by chance", on the
 # strength of nine tries.
 #
-# More permutations do not move the red line. They fill in the histogram, and the p-value settles.
+# More permutations do not move the line that marks the file's statistic. They fill in the histogram, and the p-value settles.
 #
 # </details>
 #
@@ -289,12 +289,12 @@ exercises.permutation_p.check(permutation_p)
 # that rule on IID files.
 
 # %%
-files = (scenario("iid", n=200, seed=seed) for seed in range(300))
-t = np.array([nn.check_iid(x, permutations=1).statistic for x in files])
+longer_files = (scenario("iid", n=200, seed=seed) for seed in range(300))
+t = np.array([nn.check_iid(x, permutations=1).statistic for x in longer_files])
 print(f"false alarms by the table: {np.mean(t > 1.36 / np.sqrt(200 * 10)):.0%}")
 
-graph = nn.neighbour_graph(scenario("iid", n=200), k=10)
-returned = (graph[graph] == np.arange(200)[:, None, None]).any(axis=2)
+iid_graph = nn.neighbour_graph(scenario("iid", n=200), k=10)
+returned = (iid_graph[iid_graph] == np.arange(200)[:, None, None]).any(axis=2)
 print(f"edges whose reverse is also an edge: {returned.mean():.0%}")
 
 # %% [markdown]
@@ -344,16 +344,16 @@ for name, x in [("11 rows, all neighbours", scenario("iid", n=11)), ("file 2", f
 # 25 orders happens to land near the truth; the last line shows how far it wanders with other seeds.
 
 # %%
-x = scenario("drift", 1.25, n=200)
+steeper = scenario("drift", 1.25, n=200)
 for r in [25, 9999]:
-    result = nn.check_iid(x, statistic="cleanlab", permutations=r)
-    print(f"R = {r:4}: counted p = {result.p_value:.4f}, smoothed {result.smoothed_p_value:.4f}")
+    test = nn.check_iid(steeper, statistic="cleanlab", permutations=r)
+    print(f"R = {r:4}: counted p = {test.p_value:.4f}, smoothed {test.smoothed_p_value:.4f}")
 
-repeats = [nn.check_iid(x, statistic="cleanlab", permutations=25, seed=s) for s in range(200)]
+repeats = [nn.check_iid(steeper, statistic="cleanlab", permutations=25, seed=s) for s in range(200)]
 low, high = np.quantile([each.smoothed_p_value for each in repeats], [0.1, 0.9])
 print(f"R =   25: 80% of the smoothed values lie between {low:.4f} and {high:.4f}")
 
 # %% [markdown]
 # **Ties.** It leaves them to the neighbour search. On continuous data that does no harm, and at the
 # 5% level its test and our KS test behave much alike. On coin flips it raises the false alarm that
-# we saw above. `docs/iid.md`, in the folder that you downloaded, has the measurements.
+# we saw above. For the measurements, run `manual("iid")` in a new cell.

@@ -7,6 +7,7 @@ from scipy.stats import multivariate_normal
 
 import brml_nn as nn
 from brml_nn import exercises, textbook
+from brml_nn.exercises.exercise import ValueExercise
 
 
 def density_by_scipy(xtest, centres, sigma2):
@@ -45,6 +46,7 @@ def choice_by_matrix(xtrain, labels, grid):
     return min(grid, key=errors)
 
 
+@pytest.mark.slow
 def test_other_correct_solutions_pass():
     assert exercises.log_density.check(density_by_scipy)
     assert exercises.log_posterior.check(posterior_by_products)
@@ -125,6 +127,64 @@ def test_mistakes_in_the_decision_are_named(decide, words):
 
     message = exercises.soft_near_neigh.check(answer).message
     assert all(word in message for word in words), message
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("reset", "leave_out", "words"), [(False, True, "back to 0"), (True, False, "Leave each row")]
+)
+def test_a_count_never_reset_is_told_from_a_row_not_left_out(reset, leave_out, words):
+    def answer(xtrain, labels, grid):
+        counts, errors = [], 0
+        for sigma2 in grid:
+            errors *= not reset
+            for n in range(len(xtrain)):
+                keep = (np.arange(len(xtrain)) != n) | (not leave_out)
+                guess = labels_by_loops(xtrain[keep], xtrain[[n]], labels[keep], sigma2)
+                errors += guess[0] != labels[n]
+            counts.append(errors)
+        return grid[np.argmin(counts)]
+
+    message = exercises.choose_sigma2.check(answer).message
+    assert [said for said in ("back to 0", "Leave each row") if said in message] == [words]
+
+
+def test_choosing_on_the_test_set_is_named():
+    verdict = exercises.choose_sigma2.check(lambda *_: nn.load_nndata().x_test.sum())
+    assert "looks at the test set" in verdict.message
+
+
+def test_mistakes_that_look_alike_are_offered_not_blamed():
+    mistakes = {"You added.": lambda: 2 + 2, "You multiplied.": lambda: 2 * 2}
+    exercise = ValueExercise(task="", hints=[], explanation="", model=lambda: 0, mistakes=mistakes)
+    assert exercise.check(4).message.startswith("More than one mistake")
+
+
+def log_density(xtest, centres, sigma2):
+    """Not written yet."""
+    ...
+
+
+@pytest.mark.parametrize("name", ["log_posterior", "soft_near_neigh", "read_the_digits"])
+def test_a_later_part_done_first_points_to_the_earlier(name):
+    def answer(xtrain, xtest, labels, sigma2):
+        return log_density(xtest, xtrain, sigma2).argmax(axis=1)
+
+    verdict = getattr(exercises, name).check(answer)
+    assert verdict.heading == "Not attempted yet."
+    assert "your log_density, which is still empty" in verdict.message
+
+
+@pytest.mark.slow
+def test_the_learners_own_classifier_reaches_the_books_answer():
+    assert "576 of the 584 test images correctly: 98.63%" in str(
+        exercises.read_the_digits.check(labels_by_loops)
+    )
+
+    def lazy_when_large(xtrain, xtest, labels, sigma2):
+        return labels_by_loops(xtrain[:100], xtest, labels[:100], sigma2)
+
+    assert "test images from row" in exercises.read_the_digits.check(lazy_when_large).message
 
 
 def test_a_crash_shows_the_learners_own_line():

@@ -1,6 +1,7 @@
 """What must hold for every exercise."""
 
 import ast
+import re
 
 import numpy as np
 import pytest
@@ -9,8 +10,14 @@ import brml_nn as nn
 from brml_nn import exercises
 from brml_nn.exercises.exercise import FunctionExercise
 
+SLOW = {"choose_sigma2", "log_density", "log_posterior", "nines_seam", "read_the_digits"}
 
-@pytest.fixture(params=exercises.__all__)
+
+@pytest.fixture(
+    params=[
+        pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in exercises.__all__
+    ]
+)
 def exercise(request):
     return getattr(exercises, request.param)
 
@@ -42,16 +49,22 @@ def test_a_stub_is_not_attempted(exercise):
 
 def test_each_known_mistake_fails_and_is_named(exercise):
     assert exercise.mistakes
-    for words, mistake in exercise.mistakes.items():
+    # Mistakes that combine make long lists. Seven shares no factor with their periods.
+    for words, mistake in list(exercise.mistakes.items())[
+        :: -7 if len(exercise.mistakes) > 50 else 1
+    ]:
         verdict = exercise.check(answer_from(exercise, mistake))
         assert not verdict
-        assert words in verdict.message
+        assert verdict.message.startswith(words), "the cases cannot tell it from another mistake"
 
 
 @pytest.mark.parametrize("nonsense", ["text", [[1], [2, 3]], {}, np.nan, -12345.0, object()])
 def test_nonsense_gets_a_verdict_not_a_traceback(exercise, nonsense):
     for answer in [nonsense, lambda *args: nonsense, lambda: 1 / 0]:
-        assert exercise.check(answer).heading == "Not yet."
+        verdict = exercise.check(answer)
+        assert verdict.heading == "Not yet."
+        (call,) = re.findall(r"\S*\.hint\(\)", verdict.message)
+        assert eval(call).message in exercise.hints
 
 
 def test_hints_come_one_at_a_time(exercise):

@@ -16,6 +16,8 @@ from brml_nn.explore.feature_scale import points as either_side
 
 X, Y, _, _ = nn.load_nndata()
 
+pytestmark = pytest.mark.slow
+
 
 def test_feature_scale():
     (x, y), explorer, errors = either_side(), explore.feature_scale(), {}

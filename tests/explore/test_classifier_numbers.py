@@ -11,6 +11,8 @@ from brml_nn import explore, toy
 
 X, LABELS = toy.two_moons()
 
+pytestmark = pytest.mark.slow
+
 
 def sweep(explorer, name="sigma2"):
     """Yield the slider's value at its start and at its two ends."""

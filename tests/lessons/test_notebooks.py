@@ -1,6 +1,9 @@
 """The committed notebooks: true to their sources, small, clean and linked. nbval runs them."""
 
+import ast
 import re
+import symtable
+from collections import Counter
 from pathlib import Path
 
 import jupytext
@@ -8,9 +11,10 @@ import nbformat
 import pytest
 
 from brml_nn import exercises, explore
+from brml_nn.notebook import manual
 from brml_nn.saving import WIDGET_VIEW
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 LESSONS = sorted(NOTEBOOKS.glob("*.ipynb"))
 each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -67,6 +71,34 @@ def test_links_resolve_and_lead_to_the_next_lesson(path):
     assert {NOTEBOOKS / link for link in links} <= set(LESSONS)
     for following in LESSONS[LESSONS.index(path) + 1 :][:1]:
         assert following.name in links
+
+
+@each_lesson
+def test_no_name_is_used_for_two_things(path):
+    """Only `answer`, and a loop's variable that no other cell reads, may be set in two cells."""
+    setters, kept = Counter(), set()
+    for cell in cells(path, "code"):
+        loops = [node for node in ast.walk(ast.parse(cell.source)) if isinstance(node, ast.For)]
+        counters = {getattr(part, "id", "") for loop in loops for part in ast.walk(loop.target)}
+        for name in symtable.symtable(cell.source, "cell", "exec").get_symbols():
+            setters[name.get_name()] += name.is_assigned()
+            if name.get_name() not in counters:
+                kept.add(name.get_name())
+    assert {name for name in kept - {"answer", "_"} if setters[name] > 1} == set()
+
+
+@each_lesson
+def test_advice_can_be_followed_from_a_learners_folder(path):
+    prose = text(path, "markdown")
+    assert not re.search(r"docs/\w+\.md|`\.(hint|solution)\(", prose)
+    for page in re.findall(r'manual\("(\w+)"\)', prose):
+        assert manual(page)
+        assert re.search(r"import .*\bmanual\b", text(path, "code") + prose)
+    assert set(re.findall(r"exercises\.(\w+)\.", prose)) <= set(exercises.__all__)
+
+
+def test_lesson_00_maps_the_whole_course():
+    assert all(f"]({path.name})" in text(LESSONS[0], "markdown") for path in LESSONS[1:])
 
 
 def test_every_explorer_and_exercise_is_in_a_lesson():

@@ -21,6 +21,7 @@ def test_the_first_axis_is_nearly_a_five_minus_a_nine():
     assert beyond.fit_pca(X, 1).axes[0] @ difference > 0.95 * np.linalg.norm(difference)
 
 
+@pytest.mark.slow
 def test_at_a_million_the_centres_land_on_the_mean():
     mixture = beyond.fit_mixture(X, Y, 10, 1e6)
     for centres, digit in zip(mixture.centres, (5, 9), strict=True):

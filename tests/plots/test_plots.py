@@ -1,7 +1,11 @@
+import matplotlib
 import numpy as np
 import pytest
+from PIL import Image
+from plots.foreign_style import foreign_style
 
-from brml_nn import plots
+import brml_nn as nn
+from brml_nn import beyond, plots, toy
 from brml_nn.plots.quick_image import quick_image
 from brml_nn.plots.style import figure, pixels
 
@@ -20,3 +24,42 @@ def test_a_quick_image_looks_like_matplotlibs_own(origin):
 def test_captions_stay_text(digits):
     data, _ = plots.digits(digits.x_test[:1], ["$\\broken{$"])._repr_mimebundle_()
     assert data["image/png"].startswith(b"\x89PNG")
+
+
+def arguments(digits):
+    x, y = toy.two_moons()
+    images, labels = digits.x_train[::30], digits.y_train[::30]
+    choice = nn.select_sigma2(x, y, [0.1, 0.3, 1])
+    return {
+        "change_point": [nn.find_change_point(x, permutations=19)],
+        "confusion_grid": [beyond.confusion_matrix(y, y[::-1])],
+        "digits": [images[:2], "ab"],
+        "histograms": [x[:, 0]],
+        "iid": [nn.check_iid(x, permutations=19)],
+        "k_curve": [nn.select_k(x, y)],
+        "limit_bound": [x, y, [0.2, 0.1]],
+        "log_loss_curve": [choice],
+        "mixture_centres": [beyond.fit_mixture(images, labels, 2, 1e5)],
+        "principal_digits": [beyond.fit_pca(images, 5)],
+        "sigma2_steps": [choice, choice],
+        "two_files": [x, x, True],
+        "variance_spectrum": [images],
+        "voronoi": [x, y],
+        **{name: [] for name in ("gaussians", "pairings", "whitening_steps")},
+    }
+
+
+@pytest.mark.slow
+def test_no_figure_heeds_or_changes_the_users_settings(digits):
+    for name, args in arguments(digits).items():
+        plain = getattr(plots, name)(*args)._repr_mimebundle_()
+        with foreign_style():
+            before = matplotlib.rcParams.copy()
+            assert getattr(plots, name)(*args)._repr_mimebundle_() == plain, name
+            assert matplotlib.rcParams.copy() == before
+
+
+def test_a_figure_is_saved_on_white_whatever_the_users_settings(tmp_path):
+    with foreign_style():
+        figure("blank", height=1).savefig(tmp_path / "blank.png")
+    assert Image.open(tmp_path / "blank.png").getpixel((0, 0)) == (255, 255, 255, 255)
