@@ -13,13 +13,14 @@ import numpy as np
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from nbgrader.api import Base
-from nbgrader.converters import GenerateAssignment
+from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import create_engine
 
 from ..._core.inputs import whole
 from . import exercise_14_2, master, non_iid_test
+from .carried.marking.release import Reasons
 from .upgrading import CARRIED, CONFIG, add_marking_code
 
 COURSE_ID = "nearest-neighbours"
@@ -88,4 +89,9 @@ def _new_gradebook(course: Path) -> None:
 def _release(course: Path, name: str) -> None:
     """`nbgrader generate_assignment`, with none of the user's settings."""
     directory = CourseDirectory(root=str(course), course_id=COURSE_ID, assignment_id=name)
-    GenerateAssignment(coursedir=directory, log=logging.getLogger(__name__)).start()
+    log, reasons = logging.Logger(name), Reasons()
+    log.addHandler(reasons)
+    try:
+        GenerateAssignment(coursedir=directory, log=log).start()
+    except NbGraderException as error:
+        raise OSError(f"Could not make {name}: {' '.join(reasons.lines)}") from error

@@ -4,6 +4,7 @@ import csv
 import locale
 import multiprocessing
 import os
+import runpy
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,26 +16,29 @@ if CAN_FORK:
     CONTEXT.set_forkserver_preload(["nbgrader.apps"])
 
 
-def run(course, arguments, log):
-    from nbgrader.apps.nbgraderapp import main
-
-    os.chdir(course)
-    sys.argv = ["nbgrader", *arguments]
+def run(folder, module, arguments, log):
+    os.chdir(folder)
+    sys.path.insert(0, str(folder))
+    sys.argv = [module, *arguments]
     sys.stdout = sys.stderr = log.open("w", encoding="utf-8", buffering=1)
     locale.setlocale(locale.LC_CTYPE, "C")  # as on Windows, files are not UTF-8 by default
-    main()
+    runpy.run_module(module, run_name="__main__")
 
 
-def nbgrader(course, *arguments, fails=False):
-    """What the command printed."""
+def python_m(folder, module, *arguments, fails=False):
+    """Like `python -m`, in that folder. Returns what it printed."""
     with TemporaryDirectory() as scratch:
         log = Path(scratch, "log")
-        process = CONTEXT.Process(target=run, args=(course, arguments, log))
+        process = CONTEXT.Process(target=run, args=(folder, module, arguments, log))
         process.start()
         process.join()
         said = log.read_text(encoding="utf-8")
     assert bool(process.exitcode) == fails, said
     return said
+
+
+def nbgrader(course, *arguments, fails=False):
+    return python_m(course, "nbgrader", *arguments, fails=fails)
 
 
 def exported(course):

@@ -4,14 +4,13 @@ import csv
 import os
 import shutil
 import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
-from classroom.coursework.commands import exported, hand_in, nbgrader
+from classroom.coursework.commands import exported, hand_in, nbgrader, python_m
 from classroom.coursework.submissions import ONE, TWO, filled_in, gradebook, model, read
 
 from brml_nn.cli import main
@@ -25,8 +24,7 @@ def old(tmp_path_factory):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("This copy has no git history")
     with zipfile.ZipFile(folder / "all.zip") as archive:
         archive.extractall(folder)
-    command = [sys.executable, "-m", "brml_nn", "assign", "old", "--digits", "3", "8"]
-    subprocess.run([*command, "--seed", "20301"], cwd=folder, check=True, capture_output=True)
+    python_m(folder, "brml_nn", "assign", "old", "--digits", "3", "8", "--seed", "20301")
     assert (folder / "old" / "collector.py").exists()  # so it was the release's code that ran
     return folder / "old"
 
@@ -88,10 +86,15 @@ def test_an_upgrade_brings_the_fixes_and_keeps_every_mark_and_setting(old, tmp_p
 
     late = course / "downloaded" / ONE / "archive" / "name_3_77_work.ipynb"
     late.write_text(filled_in(course, ONE, {}), "utf-8")
+    shutil.rmtree(course / "release" / ONE)  # as a failed generate_assignment left it
+    assert "make the release with" in nbgrader(course, "zip_collect", ONE, fails=True)
+    nbgrader(course, "generate_assignment", ONE, "--force")
     assert f"3: {late.name}" in nbgrader(course, "zip_collect", ONE)
     nbgrader(course, "autograde", ONE, "--force", "--CourseDirectory.student_id_exclude=3")
     scores = exported(course)
     assert (scores[ONE, "1"], scores[ONE, "2"]) == (7, 80)
+    nbgrader(course, "db", "student", "remove", "2", "--force")
+    assert exported(course) == {(ONE, "1"): 7, (TWO, "1"): 0}
 
 
 def test_only_a_course_is_upgraded_and_a_folder_of_the_owners_is_kept(tmp_path):

@@ -49,14 +49,17 @@ class RehearsedExporter(NotebookExporter):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        job, course = self.parent, self.parent.coursedir
+        job: Any = self.parent
+        course = job.coursedir
         log, reasons = logging.Logger("rehearsal"), Reasons()
         log.addHandler(reasons)
         with TemporaryDirectory() as scratch:
             shutil.copytree(
                 Path(course.root, course.source_directory), Path(scratch, course.source_directory)
             )
-            gradebook = shutil.copy(course.db_url.removeprefix("sqlite:///"), scratch)
+            gradebook = Path(scratch, "gradebook.db")
+            if (real := Path(course.db_url.removeprefix("sqlite:///"))).is_file():
+                shutil.copyfile(real, gradebook)
             copy = CourseDirectory(
                 config=job.config,
                 root=scratch,
