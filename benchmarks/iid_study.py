@@ -17,7 +17,7 @@ from brml_nn.iid.check import STATISTICS
 
 LEVEL = 0.05
 TESTS = ["cleanlab", "KS", "Multiscale", "Omnibus", "Scan", "Block scan"]
-FEW = 199  # permutations for the dearer tests, and on small files
+FEW = 99  # permutations for the dearer tests
 IID: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
     "2 Gaussian columns": lambda rng, n: rng.normal(size=(n, 2)),
     "3 fair coin flips": lambda rng, n: rng.integers(2, size=(n, 3)),
@@ -45,7 +45,7 @@ def cleanlab_p_value(x: np.ndarray, seed: int) -> float:
 
 
 def p_values(x: np.ndarray, tests: list[str], seed: int = 0) -> list[float]:
-    graph, permutations = nn.neighbour_graph(x, 10, seed=seed), 999 if len(x) >= 500 else FEW
+    graph, permutations = nn.neighbour_graph(x, 10, seed=seed), 999 if len(x) >= 500 else 199
     given, few = {"neighbours": graph, "seed": seed}, {"permutations": FEW}
     usual = given | {"permutations": permutations}
     every = [

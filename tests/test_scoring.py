@@ -1,8 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import beta, t
 
 from brml_nn import scoring
+from brml_nn._core.intervals import by_groups
 
 
 def test_wilsons_interval_is_what_lesson_05_says():
@@ -35,3 +37,42 @@ def test_scores_refuse_what_they_would_misread():
         scoring.reliability(np.full((4, 2), 0.5), truth)
     sure_of_b = np.log([[0.001, 0.999]] * 3)
     assert scoring.reliability(sure_of_b, list("bbc"), list("ab")).errors["99% or more"] == 1
+
+
+def grouped(rights, sizes):
+    right = np.concatenate([np.arange(n) < c for c, n in zip(rights, sizes, strict=True)])
+    groups = np.repeat(range(len(sizes)), sizes)
+    return scoring.accuracy(right, np.ones_like(right), groups=groups)
+
+
+@pytest.mark.parametrize("rights", [[9, 2, 28, 1], [5, 10, 15, 2], [5, 10, 16, 2], [10, 20, 30, 4]])
+def test_the_interval_with_groups_is_korn_and_graubards(rights):
+    c, sizes = np.array(rights), np.array([10, 20, 30, 4])
+    p = c.sum() / 64
+    v = 4 / 3 * np.sum((c - p * sizes) ** 2) / 64**2
+    n = (min(64, p * (1 - p) / v) if v else 4) * (t.ppf(0.975, 63) / t.ppf(0.975, 3)) ** 2
+    high = beta.ppf(0.975, p * n + 1, n - p * n) if p < 1 else 1
+    assert grouped(c, sizes).interval == pytest.approx(
+        (beta.ppf(0.025, p * n, n - p * n + 1), high)
+    )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [8, 15, 50])
+@pytest.mark.parametrize(("a", "b"), [(3, 2), (17, 3)])
+def test_it_covers_the_truth(count, a, b):
+    rng, covered = np.random.default_rng(count), []
+    for _ in range(600):
+        sizes = rng.integers(20, 60, count)
+        low, high = grouped(rng.binomial(sizes, rng.beta(a, b, count)), sizes).interval
+        covered.append(low <= a / (a + b) <= high)
+    assert np.mean(covered) >= 0.92
+
+
+def test_the_interval_for_the_mean_recall_covers_the_truth():
+    rng, classes, covered = np.random.default_rng(0), np.repeat([0, 1], [180, 20]), []
+    for _ in range(400):
+        right = rng.random(200) < np.array([0.9, 0.5])[classes]
+        low, high = by_groups(right, np.arange(200), classes)
+        covered.append(low <= 0.7 <= high)
+    assert 0.92 <= np.mean(covered) < 0.995

@@ -1,7 +1,8 @@
-"""Time and peak memory at a size and at a tenth of it, each in a process of its own. Linux only."""
+"""Time and peak memory as the rows grow, each run in a process of its own. Linux only."""
 
 import re
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from time import perf_counter
@@ -11,22 +12,49 @@ from report import heading, row
 
 import brml_nn as nn
 
-SELECT, SMOOTH, TIED = (
-    "`select_sigma2`, MNIST",
-    "`check_iid`, 2 Gaussian columns",
-    "`check_iid`, 3 coin flips",
-)
+
+def points(n):
+    return np.random.default_rng(n).normal(size=(n, 2))
+
+
+def flips(n):
+    return np.random.default_rng(0).integers(2, size=(n, 3))
+
+
+# For each: the sizes, and what makes the call at a size.
+WORK = {
+    "`select_sigma2`, MNIST": (
+        [1_000, 10_000],
+        lambda n: partial(nn.select_sigma2, *(part[:n] for part in nn.load_mnist())),
+    ),
+    "`select_sigma2`, 2 columns, 1,000 classes": (
+        [2_000],
+        lambda n: partial(nn.select_sigma2, points(n), np.arange(n) % 1000),
+    ),
+    "`near_neigh`, queries to 1,000 rows in 1,000 classes": (
+        [300_000],
+        lambda n: partial(nn.near_neigh, points(1000), points(n), np.arange(1000)),
+    ),
+    "`check_iid`, 2 Gaussian columns": (
+        [10_000, 100_000],
+        lambda n: partial(nn.check_iid, points(n)),
+    ),
+    "The same, 99 permutations": (
+        [1_000_000],
+        lambda n: partial(nn.check_iid, points(n), permutations=99),
+    ),
+    "The same, omnibus, 999 permutations": (
+        [10_000, 100_000],
+        lambda n: partial(nn.check_iid, points(n), statistic="omnibus"),
+    ),
+    "`check_iid`, 3 coin flips": ([10_000, 100_000], lambda n: partial(nn.check_iid, flips(n))),
+}
 
 
 def measure(work, n):
-    rng = np.random.default_rng(0)
-    if work == SELECT:
-        routine, data = nn.select_sigma2, [part[:n] for part in nn.load_mnist()]
-    else:
-        routine = nn.check_iid
-        data = [rng.normal(size=(n, 2)) if work == SMOOTH else rng.integers(2, size=(n, 3))]
+    call = WORK[work][1](n)
     start = perf_counter()
-    routine(*data)
+    call()
     # Not getrusage, whose peak a new process inherits from its parent.
     peak = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text(encoding="utf-8"))
     return f"{perf_counter() - start:.1f} s", f"{int(peak[1]) * 1.024e-3:.0f} MB"
@@ -34,7 +62,7 @@ def measure(work, n):
 
 def main():
     heading("Work", "Rows", "Time", "Peak memory of the process")
-    for work, size in [(SELECT, 10_000), (SMOOTH, 100_000), (TIED, 100_000)]:
-        for n in (size // 10, size):
+    for work, (sizes, _) in WORK.items():
+        for n in sizes:
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
                 row(work, f"{n:,}", *process.submit(measure, work, n).result())

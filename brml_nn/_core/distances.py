@@ -48,12 +48,10 @@ class Distances:
 
     def blocks(self, description: str = "Distances") -> Iterator[tuple[slice, Floats]]:
         """Each run of query rows with its distances, which the caller may overwrite."""
-        n, step = len(self.queries), max(16, BLOCK // len(self.train))
-        for start in progress(range(0, n, step), description):
-            rows = slice(start, min(start + step, n))
+        for rows in progress(runs(len(self.queries), len(self.train)), description):
             yield rows, self.block(rows)
 
-    def block(self, rows: slice) -> Floats:
+    def block(self, rows: slice | Ints) -> Floats:
         if self.direct:
             return cdist(self.queries[rows], self.train, "sqeuclidean")
         aa = self._aa[rows, None]
@@ -63,7 +61,7 @@ class Distances:
             self._recompute(rows, d2, d2 <= CANCELLED * aa)
         return d2
 
-    def settle(self, rows: slice, d2: Floats, level: Floats) -> None:
+    def settle(self, rows: slice | Ints, d2: Floats, level: Floats) -> None:
         """Make exact the distances that are within rounding of each row's `level`, or below it.
 
         Then equal distances compare equal, and unequal ones in their true order.
@@ -71,11 +69,17 @@ class Distances:
         if not self.exact:
             self._recompute(rows, d2, d2 <= level[:, None] * (1 + NEAR_TIE))
 
-    def _recompute(self, rows: slice, d2: Floats, doubtful: np.ndarray) -> None:
+    def _recompute(self, rows: slice | Ints, d2: Floats, doubtful: np.ndarray) -> None:
         queries = self.queries[rows]
         for i in np.flatnonzero(doubtful.any(axis=1)):
             j = np.flatnonzero(doubtful[i])
             d2[i, j] = cdist(queries[i, None], self.train[j], "sqeuclidean")[0]
+
+
+def runs(n: int, width: int, most: int | None = None) -> list[slice]:
+    """n rows in runs of at most `most`, each with about a block of distances to `width` others."""
+    step = min(max(16, BLOCK // width), most or max(n, 1))
+    return [slice(start, min(start + step, n)) for start in range(0, n, step)]
 
 
 def _is_whole(x: Floats) -> bool:

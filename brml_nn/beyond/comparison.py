@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._core import limits
-from .._core.arrays import Floats, Ints
+from .._core.arrays import Floats
 from .._core.inputs import (
     Classes,
     Points,
@@ -109,8 +109,6 @@ def compare(
     limits.require(fits, MOST_FITS, "fits", "Use fewer values, a shorter grid or fewer folds.")
     n = len(train.values)
     limits.require(n * len(queries), limits.PAIRS, "distances", "Use a sample of the test rows.")
-    posteriors = len(base) * n // folds * len(classes.labels)
-    limits.require(posteriors, limits.CELLS, "posteriors at once", "Use a shorter grid.")
 
     grids = [np.array([select_sigma2(train.values, classes.codes, given).best])]
     _, *others = final = list(fit_each(method, values, train, classes, queries, seed))
@@ -120,21 +118,18 @@ def compare(
     for kept, kept_classes, out, codes in progress(rounds(train, classes, folds), "Folds", folds):
         fitted = fit_each(method, values, kept, kept_classes, out, seed)
         for total, g, model in zip(totals, grids, fitted, strict=True):
-            total += [_score(o.winners, o.log_posterior, codes) for o in model.outcomes(g)]
+            each = model.outcomes(g, codes)
+            total += [((o.winners != codes).sum(), -o.log_posterior.sum()) for o in each]
 
     trials = []
     for value, model, g, total in zip([None, *values], final, grids, totals, strict=True):
         errors, loss = total[:, 0], total[:, 1] / n
         at = np.lexsort((g, loss.round(9), errors))[0]
-        (outcome,) = model.outcomes(g[[at]])
+        (outcome,) = model.outcomes(g[[at]], np.zeros(len(queries), dtype=np.int64))
         test = confusion_matrix(truth, classes.labels[outcome.winners])
         chosen = (float(g[at]), int(errors[at]), float(loss[at]))
         trials.append(Trial(value, *chosen, test, outcome.stored, outcome.work))
     return Comparison(method, trials[0], trials[1:], n)
-
-
-def _score(winners: Ints, log_posterior: Floats, codes: Ints) -> tuple[int, float]:
-    return (winners != codes).sum(), -log_posterior[np.arange(len(codes)), codes].sum()
 
 
 def _round_numbers(spread: float, method: str) -> Floats:

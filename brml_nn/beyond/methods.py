@@ -25,16 +25,20 @@ class Outcome:
     """What a method does at one σ², and its cost in numbers stored and products per query."""
 
     winners: Ints
-    log_posterior: Floats
+    log_posterior: Floats  # of the class given for each query
     stored: int
     work: int
+
+    def fill(self, rows: slice, winners: Ints, scores: Floats, codes: Ints) -> None:
+        self.winners[rows] = winners
+        self.log_posterior[rows] = normalise(scores)[np.arange(len(scores)), codes[rows]]
 
 
 class Method(Protocol):
     def spread(self) -> float:
         """The total variance of the rows as the method sees them, which sets the scale of σ²."""
 
-    def outcomes(self, grid: Floats) -> list[Outcome]: ...
+    def outcomes(self, grid: Floats, codes: Ints) -> list[Outcome]: ...
 
 
 class Soft:
@@ -48,17 +52,13 @@ class Soft:
     def spread(self) -> float:
         return float(self.x.var(axis=0).sum())
 
-    def outcomes(self, grid: Floats) -> list[Outcome]:
-        shape = (len(grid), len(self.queries))
-        winners = np.empty(shape, dtype=np.int64)
-        log_posterior = np.empty((*shape, len(self.classes.labels)))
+    def outcomes(self, grid: Floats, codes: Ints) -> list[Outcome]:
+        each = [Outcome(0 * codes, np.zeros(len(codes)), self.stored, self.work) for _ in grid]
         for rows, block in class_distances(self.queries, self.x, self.classes):
-            for g, sigma2 in enumerate(grid):
+            for outcome, sigma2 in zip(each, grid, strict=True):
                 scores = block.scores(sigma2)
-                winners[g, rows] = block.winners(scores, sigma2)
-                log_posterior[g, rows] = normalise(scores)
-        pairs = zip(winners, log_posterior, strict=True)
-        return [Outcome(*pair, self.stored, self.work) for pair in pairs]
+                outcome.fill(rows, block.winners(scores, sigma2), scores, codes)
+        return each
 
 
 class Few:
@@ -70,13 +70,16 @@ class Few:
     def spread(self) -> float:
         return self.start.variance * len(self.start.mean)
 
-    def outcomes(self, grid: Floats) -> list[Outcome]:
-        return [self._outcome(float(sigma2)) for sigma2 in grid]
+    def outcomes(self, grid: Floats, codes: Ints) -> list[Outcome]:
+        return [self._outcome(float(sigma2), codes) for sigma2 in grid]
 
-    def _outcome(self, sigma2: float) -> Outcome:
+    def _outcome(self, sigma2: float, codes: Ints) -> Outcome:
         mixture = self.start.fit(sigma2)
         count, d = sum(map(len, mixture.weights)), len(mixture.mean)
-        return Outcome(*verdicts(mixture, self.queries), count * (d + 1), count * d)
+        outcome = Outcome(0 * codes, np.zeros(len(codes)), count * (d + 1), count * d)
+        for verdict in verdicts(mixture, self.queries):
+            outcome.fill(*verdict, codes)
+        return outcome
 
 
 def fit_each(

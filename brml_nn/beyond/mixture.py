@@ -1,5 +1,6 @@
 """A classifier with a few weighted Gaussians per class, in place of one on every row."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -57,11 +58,13 @@ class Mixture(Report):
 
     def predict(self, x: Any) -> Labels:
         """The most probable label for each row. A tie goes to the class with the nearest centre."""
-        return self.labels[verdicts(self, as_queries(x, "x", self._columns))[0]]
+        blocks = verdicts(self, as_queries(x, "x", self._columns))
+        return self.labels[np.concatenate([winners for _, winners, _ in blocks])]
 
     def class_log_posterior(self, x: Any) -> Floats:
         """log p(c | x), with a row for each row of `x` and a column for each of `labels`."""
-        return verdicts(self, as_queries(x, "x", self._columns))[1]
+        blocks = verdicts(self, as_queries(x, "x", self._columns))
+        return np.concatenate([normalise(scores) for _, _, scores in blocks])
 
     def _title(self) -> str:
         total = sum(map(len, self.weights))
@@ -125,9 +128,8 @@ class Start:
         return Mixture(self.classes.labels, *parts, _columns=self.columns)
 
 
-def verdicts(mixture: Mixture, queries: Floats) -> tuple[Ints, Floats]:
-    """Each query's winning class code, and its log posteriors."""
-    winners, log_posteriors = [], []
+def verdicts(mixture: Mixture, queries: Floats) -> Iterator[tuple[slice, Ints, Floats]]:
+    """Runs of queries, with their winning class codes and their scores."""
     ends = np.cumsum([len(weights) for weights in mixture.weights])[:-1]
     distances = Distances(queries, np.concatenate(mixture.centres))
     for rows, d2 in distances.blocks():
@@ -140,9 +142,7 @@ def verdicts(mixture: Mixture, queries: Floats) -> tuple[Ints, Floats]:
                 scores = _with_broad(mixture, queries[rows], scores, least.min(axis=1))
         scores += np.log(mixture.priors / mixture.priors.max())  # equal priors add exactly 0
         tied = scores == scores.max(axis=1, keepdims=True)
-        winners.append(np.where(tied, least, np.inf).argmin(axis=1))
-        log_posteriors.append(normalise(scores))
-    return np.concatenate(winners), np.concatenate(log_posteriors)
+        yield rows, np.where(tied, least, np.inf).argmin(axis=1), scores
 
 
 def _narrow(mixture: Mixture, by_class: list[Floats], least: Floats) -> Floats:

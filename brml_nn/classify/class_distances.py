@@ -7,8 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from .._core.arrays import Bools, Floats, Ints
-from .._core.distances import Distances, leave_out
+from .._core.distances import Distances, leave_out, runs
 from .._core.inputs import Classes
+from .._core.notices import progress
+from . import quick_sums
 from .dead_heats import lead
 from .leave_one_out import Exclude
 from .parzen import kernel_sum
@@ -16,6 +18,8 @@ from .parzen import kernel_sum
 FLAT = 1e-4  # when every exponent is smaller than this, exp(−t) = 1 − t + … buries t in the 1
 ROUNDING = 1e-13  # scores closer than this may be in the wrong order
 LOST = 50  # 100,000 terms of exp(−50) together are too small to change a sum of 1 or more
+CLOSE = 2e-5  # quick scores are good to a tenth of this
+FEW_WIDE = 5  # values of σ² that repay summing the series
 PIECE = 2**17  # distances scored at once, so that a sweep of σ² stays in the cache
 
 
@@ -44,10 +48,8 @@ class ClassDistances:
 
     def scores(self, sigma2: float | Floats, priors: Floats | None = None) -> Floats:
         """log p(x | c) p(c), less a constant for each query. `sigma2` may be a column of them."""
-        # A class without members or prior can't win, so distances count from the nearest other.
-        least = self.least if priors is None else np.where(priors > 0, self.least, np.inf)
         with np.errstate(over="ignore", divide="ignore"):
-            scores = (least.min(axis=1, keepdims=True) - least) / sigma2 / 2
+            scores = self._head_starts(priors) / sigma2 / 2
             flat = (self.span[:, None] / sigma2 < FLAT)[:, 0]
             if not flat.any():
                 return scores + self._peaked_scores(sigma2, priors)
@@ -57,12 +59,42 @@ class ClassDistances:
                 scores[~flat] += self[~flat]._peaked_scores(s2[~flat], priors)
         return scores
 
+    def quick_scores(self, grid: Floats, priors: Floats | None) -> Iterator[Floats]:
+        """Once sorted: `scores` to six digits at each σ², and in full where classes are close."""
+        assert self.floors
+        span, head_starts = float(self.span.max()) or 1.0, self._head_starts(priors)
+        in_reach = (grid > 1e-30 * span) & (grid < self.span.min() / FLAT)  # of float32's range
+        wide = in_reach & (grid >= span / 4 / quick_sums.WIDE)
+        wide &= wide.sum() >= FEW_WIDE
+        pairs = zip(self.excess, self.floors, strict=True)
+        rough = [quick_sums.in_float32(excess, floors, span) for excess, floors in pairs]
+        series = [quick_sums.by_series(excess, span) for excess in self.excess if wide.any()]
+        for sigma2, is_in_reach, is_wide in zip(grid, in_reach, wide, strict=True):
+            if not is_in_reach:
+                yield self.scores(sigma2, priors)
+                continue
+            sums = [at(sigma2) for at in (series if is_wide else rough)]
+            with np.errstate(divide="ignore"):
+                scores = head_starts / sigma2 / 2 + self._log_weighted(sums, priors)
+            close = (scores >= scores.max(axis=1, keepdims=True) - CLOSE).sum(axis=1) > 1
+            if close.any():
+                scores[close] = self[close].scores(sigma2, priors)
+            yield scores
+
+    def _head_starts(self, priors: Floats | None) -> Floats:
+        # A class without members or prior can't win, so distances count from the nearest other.
+        least = self.least if priors is None else np.where(priors > 0, self.least, np.inf)
+        return least.min(axis=1, keepdims=True) - least
+
     def _peaked_scores(self, s2: float | Floats, priors: Floats | None) -> Floats:
         largest, tables = self.span.max(), self.excess
         if self.floors:
             ends = [floor.searchsorted(2 * LOST * np.max(s2), "right") for floor in self.floors]
             tables = [table[:, :end] for table, end in zip(tables, ends, strict=True)]
-        log_sums = np.log([kernel_sum(excess, s2, largest) for excess in tables]).T
+        return self._log_weighted([kernel_sum(excess, s2, largest) for excess in tables], priors)
+
+    def _log_weighted(self, sums: list[Floats], priors: Floats | None) -> Floats:
+        log_sums = np.log(sums).T
         # The default prior N_c/N cancels the 1/N_c of the class density.
         return log_sums if priors is None else log_sums + np.log(self._per_member(priors))
 
@@ -120,29 +152,45 @@ def normalise(scores: Floats) -> Floats:
     return shifted - np.log1p(others.sum(axis=-1, keepdims=True))
 
 
-def class_distances(
-    queries: Floats, train: Floats, classes: Classes, exclude: Exclude | None = None
-) -> Iterator[tuple[slice, ClassDistances]]:
-    """Runs of query rows with their distances. `exclude` leaves rows out, as in `nearest`."""
-    order = np.argsort(classes.codes, kind="stable")
-    column_of = np.argsort(order)
-    columns = [slice(a, b) for a, b in pairwise([0, *np.cumsum(classes.counts)])]
-    in_order = (np.diff(classes.codes) >= 0).all()
-    distances = Distances(queries, train if in_order else train[order])
-    step = max(1, PIECE // int(classes.counts.max()))
-    for rows, d2 in distances.blocks():
+class ByClass:
+    """Makes the `ClassDistances` of any queries. `exclude` leaves rows out, as in `nearest`."""
+
+    def __init__(
+        self, queries: Floats, train: Floats, classes: Classes, exclude: Exclude | None = None
+    ) -> None:
+        self._order, self._exclude = np.argsort(classes.codes, kind="stable"), exclude
+        self._column_of, self._sizes = np.argsort(self._order), classes.counts
+        self._columns = [slice(a, b) for a, b in pairwise([0, *np.cumsum(classes.counts)])]
+        in_order = (np.diff(classes.codes) >= 0).all()
+        self.distances = Distances(queries, train if in_order else train[self._order])
+
+    def __getitem__(self, rows: slice | Ints) -> ClassDistances:
+        d2, columns = self.distances.block(rows), self._columns
         farthest = d2.max(axis=1)
-        counts = np.tile(classes.counts, (len(d2), 1))
-        if exclude is not None:
-            leave_out(d2, rows, exclude, column_of)
+        counts = np.tile(self._sizes, (len(d2), 1))
+        if self._exclude is not None:
+            leave_out(d2, rows, self._exclude, self._column_of)
             counts = np.column_stack([np.isfinite(d2[:, c]).sum(axis=1) for c in columns])
-        if not distances.exact:
-            distances.settle(rows, d2, d2.min(axis=1))
+        if not self.distances.exact:
+            self.distances.settle(rows, d2, d2.min(axis=1))
         nearest = np.column_stack([c.start + d2[:, c].argmin(axis=1) for c in columns])
         least = np.take_along_axis(d2, nearest, axis=1)
         shift = np.where(counts > 0, least, 0)
         excess = [np.subtract(d2[:, c], shift[:, [i]], out=d2[:, c]) for i, c in enumerate(columns)]
-        block = ClassDistances(least, order[nearest], counts, farthest - least.min(axis=1), excess)
-        for a in range(0, len(d2), step):
-            b = min(a + step, len(d2))
-            yield slice(rows.start + a, rows.start + b), block[a:b]
+        span = farthest - least.min(axis=1)
+        return ClassDistances(least, self._order[nearest], counts, span, excess)
+
+
+def class_distances(
+    queries: Floats, train: Floats, classes: Classes, exclude: Exclude | None = None
+) -> Iterator[tuple[slice, ClassDistances]]:
+    """Runs of query rows with their distances."""
+    by_class = ByClass(queries, train, classes, exclude)
+    step = max(1, PIECE // int(classes.counts.max()))
+    for rows in progress(runs(len(queries), len(train)), "Distances"):
+        block = by_class[rows]
+        for part in (slice(a, a + step) for a in range(0, len(block.span), step)):
+            yield (
+                slice(rows.start + part.start, min(rows.start + part.stop, rows.stop)),
+                block[part],
+            )

@@ -8,8 +8,8 @@ from .._core.arrays import Floats
 from .._core.distances import Distances
 from .._core.inputs import as_points, as_queries, positive
 
-# exp(−700) is nothing beside the largest term, 1, and exp is many times slower below it.
-NEGLIGIBLE = -700.0
+# Such an exponent gives nothing beside the largest term, 1, and exp is far slower below it.
+NEGLIGIBLE = {np.float64: -700.0, np.float32: -80.0}
 TINY = np.finfo(np.float64).tiny
 
 
@@ -36,8 +36,12 @@ def kernel_sum(excess: Floats, sigma2: float | Floats, largest: float = np.inf) 
     `largest`, a bound on the finite entries, can save a pass over them.
     """
     rate = -0.5 / np.maximum(sigma2, TINY)
+    floor = NEGLIGIBLE[excess.dtype.type]
     with np.errstate(over="ignore"):
-        terms = excess * rate
-        if largest * rate.min() < NEGLIGIBLE:
-            terms.clip(NEGLIGIBLE, 0, out=terms)
-    return np.einsum("ij->i", np.exp(terms, out=terms))  # einsum adds rows faster than sum
+        terms = excess * rate.astype(excess.dtype)
+        if largest * rate.min() < floor:
+            terms.clip(floor, 0, out=terms)
+    np.exp(terms, out=terms)
+    if terms.dtype == np.float32:
+        return terms.sum(axis=1).astype(np.float64)  # pairwise, so a long row keeps seven digits
+    return np.einsum("ij->i", terms)  # faster than sum

@@ -1,21 +1,25 @@
 """Leave-one-out for soft nearest neighbours, as a function of σ²."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from .._core import limits
 from .._core.arrays import Bools, Floats, Ints
-from .._core.distances import Distances
+from .._core.distances import Distances, runs
 from .._core.inputs import Classes
-from .class_distances import ClassDistances, class_distances, normalise
+from .._core.threads import in_threads
+from .class_distances import ByClass, ClassDistances, normalise
 from .leave_one_out import Exclude, has_a_classmate
 
-KEPT_DISTANCES = 2**22  # up to 32 MB are kept between passes; more are computed again
+KEPT_DISTANCES = 2**23  # up to 64 MB are kept between passes; more are computed again
+RUN = 256  # rows that one thread takes at a time
+STACK = 2**19  # scores held at once, over values of σ², rows and classes
+FEW_VALUES, FEW_ROWS = 3, 500  # up to here, sorting and float32 save less than they cost
 PER_DECADE = 10
 SAME_FLIP = 1e-9  # in log σ²: flips closer than this are one event, as in symmetric data
-
 SAME_COST = 1e-8  # in errors, which need not be whole once classes are weighted
 
 Interval = tuple[float, float]
@@ -23,24 +27,14 @@ Interval = tuple[float, float]
 
 @dataclass(frozen=True)
 class Sweep:
-    """The outcome at each σ² of a grid, and every change of verdict found between them."""
+    """The outcome at each σ² of a grid."""
 
     wrong: Bools  # grid × rows
     log_loss: Floats
-    flips: Floats  # the σ² at which some row's verdict changes, in order
-    steps: Floats  # what that adds to the cost: plus or minus the row's own
 
     @property
     def errors(self) -> Ints:
         return self.wrong.sum(axis=1, dtype=np.int64)
-
-    def fewest_errors(self) -> list[Interval]:
-        """The ranges of σ² with the fewest errors, for a sweep whose ends stand for 0 and ∞."""
-        last = np.diff(np.log(self.flips), append=np.inf) > SAME_FLIP
-        level = np.concatenate([[0], np.cumsum(self.steps)[last]])
-        edges = np.concatenate([[0], self.flips[last], [np.inf]])
-        change = np.flatnonzero(np.diff(level <= level.min() + SAME_COST, prepend=0, append=0))
-        return [(float(edges[a]), float(edges[b])) for a, b in change.reshape(-1, 2)]
 
 
 class LeaveOneOut:
@@ -53,26 +47,32 @@ class LeaveOneOut:
         balanced: bool = False,
     ) -> None:
         """`balanced` makes an error cost more in a smaller class, so each class counts alike."""
-        limits.require_pairs(len(x), len(x))
+        limits.require_pairs(n := len(x), n)
         self.x, self.classes, self.exclude = x, classes, exclude
-        self.nearest_distance = np.full(len(x), np.nan)
         self.priors, self.balanced = priors, balanced
         share = classes.counts.mean() / classes.counts if balanced else np.ones(len(classes.counts))
         self.cost = share[classes.codes]
         self.predictable = has_a_classmate(classes, exclude)
         if priors is not None:
             self.predictable &= priors[classes.codes] > 0
-        self._kept = list(self._compute()) if len(x) ** 2 <= KEPT_DISTANCES else None
+        self.nearest_distance = np.full(n, np.nan)
+        self._by_class = ByClass(x, x, classes, exclude)
+        self._runs = runs(n, n, RUN if n > FEW_ROWS else n)
+        self._kept: dict[int, ClassDistances] = {}
 
-    def _compute(self) -> Iterable[tuple[slice, ClassDistances]]:
-        for rows, block in class_distances(self.x, self.x, self.classes, self.exclude):
-            self.nearest_distance[rows] = block.least.min(axis=1)
-            if self.priors is not None and not (block.counts @ self.priors).all():
-                raise ValueError("Leaving out empties every class whose prior is above 0.")
-            yield rows, block.sorted()
+    def _block(self, rows: slice, sort: bool = False) -> ClassDistances:
+        if rows.start in self._kept:
+            return self._kept[rows.start]
+        block = self._by_class[rows]
+        if self.priors is not None and not (block.counts @ self.priors).all():
+            raise ValueError("Leaving out empties every class whose prior is above 0.")
+        self.nearest_distance[rows] = block.least.min(axis=1)
+        if len(self.x) ** 2 <= KEPT_DISTANCES:
+            return self._kept.setdefault(rows.start, block.sorted())
+        return block.sorted() if sort else block
 
-    def blocks(self) -> Iterable[tuple[slice, ClassDistances]]:
-        return self._kept or self._compute()
+    def blocks(self) -> Iterator[tuple[slice, ClassDistances]]:
+        return ((rows, self._block(rows)) for rows in self._runs)
 
     def cost_of(self, wrong: Bools) -> Floats:
         return np.array([self.cost[misread].sum() for misread in wrong])
@@ -92,31 +92,60 @@ class LeaveOneOut:
         size = int(min(PER_DECADE * (np.log10(high) - np.log10(start)), 300))
         return np.geomspace(start, high, size)
 
-    def sweep(self, grid: Floats, find_flips: bool = False) -> Sweep:
-        """Score every σ² from one computation of the distances. To find flips, `grid` ascends."""
+    def sweep(self, grid: Floats, exact: bool = False) -> Sweep:
+        """Score every σ² in one pass. Unless `exact`, the log loss may have only six digits."""
+        many = len(grid) > FEW_VALUES
+        rough = many and not exact and len(self.x) > FEW_ROWS
         wrong = np.empty((len(grid), len(self.x)), dtype=bool)
-        loss = np.zeros(len(grid))
-        flips, steps = [np.empty(0)], [np.empty(0)]
-        for rows, block in self.blocks():
-            truth, counted = self.classes.codes[rows], self.predictable[rows]
-            scores = np.array([block.scores(sigma2, self.priors) for sigma2 in grid])
-            wrong[:, rows] = block.winners(scores, grid[:, None, None], self.priors) != truth
-            with np.errstate(over="ignore"):
-                loss -= normalise(scores)[:, np.arange(len(truth)), truth].sum(
-                    axis=1, where=counted
-                )
-            step = np.subtract(wrong[1:, rows], wrong[:-1, rows], dtype=np.int64)
-            if find_flips and step.any():
-                at, row = step.nonzero()
-                flips.append(
-                    _flips(
-                        block[row], truth[row], grid[at], grid[at + 1], step[at, row], self.priors
-                    )
-                )
-                steps.append(step[at, row] * self.cost[rows][row])
-        order = np.argsort(np.concatenate(flips))
-        mean_loss = loss / max(self.predictable.sum(), 1)
-        return Sweep(wrong, mean_loss, np.concatenate(flips)[order], np.concatenate(steps)[order])
+
+        def total_loss(rows: slice) -> Floats:
+            block, truth, priors = self._block(rows, many), self.classes.codes[rows], self.priors
+            each = (
+                block.quick_scores(grid, priors)
+                if rough
+                else (block.scores(s, priors) for s in grid)
+            )
+            loss, step = np.empty(len(grid)), max(1, STACK // block.least.size)
+            for at in (slice(start, start + step) for start in range(0, len(grid), step)):
+                scores = np.array(list(islice(each, step)))
+                wrong[at, rows] = block.winners(scores, grid[at, None, None], priors) != truth
+                with np.errstate(over="ignore"):
+                    log_p = normalise(scores)[:, np.arange(len(truth)), truth]
+                    loss[at] = -log_p.sum(axis=1, where=self.predictable[rows])
+            return loss
+
+        with np.errstate(over="ignore"):
+            loss = np.sum(in_threads(total_loss, self._runs, "Leave-one-out"), axis=0)
+        return Sweep(wrong, loss / max(self.predictable.sum(), 1))
+
+    def fewest_errors(self, grid: Floats, wrong: Bools) -> list[Interval]:
+        """The ranges of σ² of least cost, from the sweep of a grid that rises from ≈ 0 to ≈ ∞."""
+        cost, flipped = self.cost_of(wrong), wrong[1:] != wrong[:-1]
+        # Between two values, the cost is at least that of the rows that are wrong at both. Only
+        # where that leaves hope does it matter just where each of the other rows flips.
+        hopeful = self.cost_of(wrong[1:] & wrong[:-1]) <= cost.min() + SAME_COST
+        at, rows = np.nonzero(flipped & hopeful[:, None])
+        signs = np.where(wrong[at + 1, rows], 1, -1)
+
+        def solve(some: slice) -> Floats:
+            block, truth = self._by_class[rows[some]], self.classes.codes[rows[some]]
+            return _flips(
+                block, truth, grid[at[some]], grid[at[some] + 1], signs[some], self.priors
+            )
+
+        found = in_threads(solve, runs(len(rows), len(self.x), RUN), "Flips")
+        flips = np.concatenate([*found, (np.sqrt(grid[1:]) * np.sqrt(grid[:-1]))[~hopeful]])
+        steps = np.concatenate([signs * self.cost[rows], np.diff(cost)[~hopeful]])
+        return _lowest_steps(np.sort(flips), steps[flips.argsort()])
+
+
+def _lowest_steps(flips: Floats, steps: Floats) -> list[Interval]:
+    """Of a staircase that rises by `steps[i]` at `flips[i]`."""
+    last = np.diff(np.log(flips), append=np.inf) > SAME_FLIP
+    level = np.concatenate([[0], np.cumsum(steps)[last]])
+    edges = np.concatenate([[0], flips[last], [np.inf]])
+    change = np.flatnonzero(np.diff(level <= level.min() + SAME_COST, prepend=0, append=0))
+    return [(float(edges[a]), float(edges[b])) for a, b in change.reshape(-1, 2)]
 
 
 def _flips(

@@ -14,6 +14,7 @@ from .leave_one_out import as_exclude, method_name, warn_of_duplicates, warn_of_
 from .sigma2_search import SAME_COST, Interval, LeaveOneOut
 
 BEYOND = 1e7  # this far outside the scan, σ² is as good as 0 or ∞: only rounding can flip a verdict
+SIX_DIGITS = 1e-5  # log losses closer than this are computed again in full
 INSIDE = 1e-6  # how far, as a share of σ², to step in from a flip, where the verdict is a tie
 
 
@@ -95,6 +96,9 @@ def _on_grid(loo: LeaveOneOut, grid: Floats, by_errors: bool) -> Sigma2Selection
     sweep = loo.sweep(grid)
     cost, loss = loo.cost_of(sweep.wrong), sweep.log_loss
     fewest = cost <= cost.min() + SAME_COST
+    rivals = fewest if by_errors else np.ones_like(fewest)
+    if (close := rivals & (loss <= loss[rivals].min() * (1 + SIX_DIGITS))).sum() > 1:
+        loss[close] = loo.sweep(grid[close], exact=True).log_loss
     best = float(grid[np.lexsort((grid, loss, ~fewest) if by_errors else (grid, cost, loss))[0]])
     if grid.min() < grid.max() and best in (grid.min(), grid.max()):
         warn(
@@ -110,10 +114,10 @@ def _on_grid(loo: LeaveOneOut, grid: Floats, by_errors: bool) -> Sigma2Selection
 def select_on(loo: LeaveOneOut, by_errors: bool = True) -> Sigma2Selection:
     """The search with no grid, for callers who go on to use the same distances."""
     grid = loo.search_grid()
-    sweep = loo.sweep(
-        np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]]), find_flips=True
-    )
-    wrong, loss, intervals = sweep.wrong[1:-1], sweep.log_loss[1:-1], sweep.fewest_errors()
+    wider = np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]])
+    sweep = loo.sweep(wider)
+    wrong, loss = sweep.wrong[1:-1], sweep.log_loss[1:-1]
+    intervals = loo.fewest_errors(wider, sweep.wrong)
 
     best = _choose(loo, grid, loss, intervals if by_errors else [(0, np.inf)])
     if best not in grid:
@@ -146,7 +150,7 @@ def _choose(loo: LeaveOneOut, grid: Floats, loss: Floats, intervals: list[Interv
         points = np.concatenate([ends.ravel(), feet])
         inside = (ends[:, [0]] <= points) & (points <= ends[:, [1]])
         points, inside = points[inside.any(axis=0)], inside[:, inside.any(axis=0)]
-        least = loo.sweep(points).log_loss.argmin()
+        least = loo.sweep(points, exact=True).log_loss.argmin()
         winner = int(inside[:, least].argmax())
         if not bounded[winner]:
             return float(points[least])
@@ -167,7 +171,7 @@ def _foot(loo: LeaveOneOut, low: float, high: float) -> float:
     distances, where a step-by-step minimiser would need a dozen.
     """
     curve = np.polynomial.Chebyshev.interpolate(
-        lambda t: loo.sweep(np.exp(t)).log_loss, deg=10, domain=np.log([low, high])
+        lambda t: loo.sweep(np.exp(t), exact=True).log_loss, deg=10, domain=np.log([low, high])
     )
     t = np.clip([*curve.deriv().roots().real, *curve.domain], *curve.domain)
     return float(np.exp(t[curve(t).argmin()]))

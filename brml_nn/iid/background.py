@@ -37,7 +37,8 @@ def restricted_cdf(neighbours: Ints, within: Ints) -> Floats:
     equal chance. Counting such pairs at every gap is a correlation, which the FFT does quickly.
     """
     n, sizes = len(within), np.bincount(within)
-    size, spectrum = 2 ** (2 * n).bit_length(), 0j
+    size = 2 ** (2 * n).bit_length()
+    spectrum = np.zeros(size // 2 + 1, dtype=complex)
     for a in range(len(sizes)):
         edges = np.bincount(within[neighbours[within == a]].ravel(), minlength=len(sizes))
         pairs = sizes[a] * (sizes - (np.arange(len(sizes)) == a))

@@ -1,5 +1,6 @@
 """Arrays in, figures out, in one style. Each figure shows itself at the end of a cell."""
 
+from .accuracy_bars import evaluation
 from .centres import mixture_centres
 from .confusion import confusion_grid
 from .covariance import principal_digits, variance_spectrum, whitening_steps
@@ -15,6 +16,7 @@ __all__ = [
     "change_point",
     "confusion_grid",
     "digits",
+    "evaluation",
     "gaussians",
     "histograms",
     "iid",

@@ -1,6 +1,9 @@
 """A confusion matrix in which the mistakes stand out."""
 
+from math import ceil
+
 import numpy as np
+from matplotlib.axes import Axes
 
 from .._core import limits
 from ..beyond.confusion import Confusion
@@ -11,8 +14,16 @@ MOST_CLASSES = 12
 
 def confusion_grid(confusion: Confusion) -> Picture:
     """The counts, shaded off the diagonal. The description names the three commonest mistakes."""
-    n, counts = len(confusion.labels), confusion.counts
+    n = len(confusion.labels)
     limits.require(n, MOST_CLASSES, "classes in one picture", "Print the matrix instead.")
+    picture = figure("", height=4.2)
+    picture.description = draw_confusion(picture.axes[0], confusion)
+    return picture
+
+
+def draw_confusion(ax: Axes, confusion: Confusion) -> str:
+    """Returns its description. With too many classes to number the cells, only shades them."""
+    n, counts = len(confusion.labels), confusion.counts
     mistakes = counts * (1 - np.eye(n, dtype=np.int64))
     worst = [divmod(int(cell), n) for cell in np.argsort(-mistakes, axis=None, kind="stable")[:3]]
     words = ", ".join(
@@ -20,13 +31,12 @@ def confusion_grid(confusion: Confusion) -> Picture:
         for i, j in worst
         if mistakes[i, j]
     )
-    picture = figure(f"A confusion matrix. The commonest mistakes: {words or 'none'}.", height=4.2)
-    (ax,) = picture.axes
     ax.imshow(mistakes, cmap="Oranges", vmin=0, vmax=1.7 * max(mistakes.max(), 1), aspect=0.7)
-    for i, j in np.argwhere(counts):
+    for i, j in np.argwhere(counts * (n <= MOST_CLASSES)):
         ax.text(j, i, str(counts[i, j]), ha="center", va="center", color=GREY if i == j else INK)
-    names = [literal(str(name)[:12]) for name in confusion.labels]
-    ax.set_xticks(range(n), names, rotation=0 if max(map(len, names)) < 5 else 45)
-    ax.set_yticks(range(n), names)
+    named = range(0, n, ceil(n / MOST_CLASSES))
+    names = [literal(str(confusion.labels[c])[:12]) for c in named]
+    ax.set_xticks(named, names, rotation=0 if max(map(len, names)) < 5 else 45)
+    ax.set_yticks(named, names)
     label(ax, "predicted", "true", f"{confusion.errors:,} errors in {counts.sum():,}")
-    return picture
+    return f"A confusion matrix. The commonest mistakes: {words or 'none'}."

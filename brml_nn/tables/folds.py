@@ -75,5 +75,5 @@ def _runs_within(codes: Ints, runs: int) -> Ints:
 
 def _require(count: int, what: str, needed: int, folds: int) -> None:
     if count < needed:
-        advice = " Pass a smaller folds=." * (count - needed + folds >= 2)
+        advice = " Pass a smaller folds=." * bool(count - needed + folds >= 2)
         raise ValueError(f"{folds} folds need at least {needed} {what}, not {count}.{advice}")

@@ -12,6 +12,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
 import brml_nn as nn
+from brml_nn import beyond, scoring
+from brml_nn.sklearn import SoftNearestNeighbours
 
 X, QUERIES, LABELS = brute.clouds(0)
 X, QUERIES = np.rint(10 * X + 60), np.rint(10 * QUERIES + 60)
@@ -68,6 +70,7 @@ def test_every_form_of_the_same_table_gives_the_same_result(routine, form):
     assert_allclose(routine(form(X), form(QUERIES), read_only(LABELS)), routine(X, QUERIES, LABELS))
 
 
+@pytest.mark.filterwarnings("ignore:Ties in distance")
 def test_booleans_count_as_0_and_1():
     assert_array_equal(
         nn.near_neigh(X > 60, QUERIES > 60, LABELS),
@@ -239,3 +242,28 @@ def test_a_query_far_from_784_columns(digits):
     log_p = nn.class_log_posterior(digits.x_train, np.full(784, 1e6), digits.y_train, 1)
     assert np.isfinite(log_p).all()
     assert np.exp(log_p).sum() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        lambda x, y, other: nn.select_k(x, other),
+        lambda x, y, other: nn.select_k(x, y, groups=other),
+        lambda x, y, other: nn.check_iid(x, within=other, permutations=1),
+        lambda x, y, other: nn.evaluate(x.assign(y=y), "y", groups=other, folds=3),
+        lambda x, y, other: beyond.confusion_matrix(y, other),
+        lambda x, y, other: beyond.compare((X, LABELS, x, other), "pca", [1]),
+        lambda x, y, other: scoring.accuracy(y, other),
+        lambda x, y, other: scoring.accuracy(y, y, groups=other),
+        lambda x, y, other: scoring.compare(y, other, y.to_numpy()),
+        lambda x, y, other: scoring.reliability(0 * x.iloc[:, :3] - np.log(3), other),
+        lambda x, y, other: SoftNearestNeighbours(1.0).fit(x, other),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Leaving out empties")
+def test_pandas_inputs_whose_indexes_disagree_are_not_paired(pair):
+    x, y = pd.DataFrame(X).sample(25, random_state=0), pd.Series(LABELS).sample(25, random_state=0)
+    for other in (y.sample(frac=1, random_state=1), pd.Series(LABELS).sample(25, random_state=1)):
+        with pytest.raises(ValueError, match=r"different (orders|indexes)"):
+            pair(x, y, other)
+    pair(x, y, y.reset_index(drop=True))

@@ -50,6 +50,11 @@ def arguments(signature):
     return [a.arg for a in args.args], {a.arg: d and ast.unparse(d) for a, d in pairs}
 
 
+def is_prose(default):
+    """Wording may improve."""
+    return default.endswith(".'")
+
+
 def test_every_released_call_still_binds_with_the_same_defaults():
     for line in listed("signatures.txt"):
         name, bracket, rest = line.partition("(")
@@ -63,7 +68,9 @@ def test_every_released_call_still_binds_with_the_same_defaults():
                 arguments(released.parameters(found)),
             )
             assert now[: len(was)] == was, name
-            assert all(a in new and d in (None, new[a]) for a, d in old.items()), name
+            assert all(a in new and (d in (None, new[a]) or is_prose(d)) for a, d in old.items()), (
+                name
+            )
             assert all(new[a] is not None for a in new.keys() - old.keys()), name
 
 

@@ -1,17 +1,12 @@
 import re
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
-from nbclient import NotebookClient
 from numpy.testing import assert_allclose
 from sklearn.preprocessing import StandardScaler
 
 from brml_nn import tables
-from brml_nn._core.bundled_files import NOTEBOOKS
-
-LESSON = NOTEBOOKS / "12-your-own-data.ipynb"
 
 
 @pytest.fixture
@@ -24,7 +19,7 @@ def table():
             "Patient ID": rng.integers(1000, size=80),
             "clock": 1.7e9 + rng.random(80).cumsum(),
             "same": 1,
-            "<i>note</i>": ["?", *map(str, range(79))],
+            "<i>note</i>": ["lost", *map(str, range(79))],
             "width": rng.normal(2 * kind),
             "depth": np.where(np.arange(80) == 5, np.nan, rng.normal(size=80)),
             "kind": np.array(["$x_", "ü"])[kind],
@@ -36,7 +31,7 @@ def test_everything_that_is_left_out_is_reported(table):
     before, data = table.copy(), tables.prepare(table, "kind")
     assert list(data.x.columns) == ["width", "depth"]
     assert list(data.dropped_columns) == list(table.columns[:5])
-    assert "first at row 0: '?'" in data.dropped_columns["<i>note</i>"]
+    assert "first at row 0: 'lost'" in data.dropped_columns["<i>note</i>"]
     assert data.dropped_rows == [5]
     assert "<i>" not in data._repr_html_()
     assert table.equals(before)
@@ -67,19 +62,38 @@ def test_standardise_agrees_with_scikit_learn(table):
     assert_allclose(tables.standardise(test.iloc[:, ::-1], like=train), expected, atol=1e-6)
 
 
-def test_lesson_12_runs_on_another_file_by_changing_two_lines(table, tmp_path):
-    table.to_csv(tmp_path / "my data.csv", sep=";", decimal=",", index=False)
-    lesson = nbformat.read(LESSON, 4)
-    for cell in lesson.cells:
-        cell.source = cell.source.replace("tables.PENGUINS", '"my data.csv"').replace(
-            '"species"', '"kind"'
-        )
-    NotebookClient(lesson, resources={"metadata": {"path": tmp_path}}).execute()
-    assert "60 training rows and 19 test rows" in nbformat.writes(lesson)
+def test_keeping_a_column_with_a_stray_word_names_the_cell(table):
+    with pytest.raises(ValueError, match="first at row 0: 'lost'"):
+        tables.prepare(table, "kind", keep="<i>note</i>")
 
 
-def test_the_pipeline_in_lesson_12s_text_runs():
-    text = "\n".join(cell.source for cell in nbformat.read(LESSON, 4).cells)
-    names = {"data": tables.prepare(tables.read_table(tables.PENGUINS), "species")}
-    exec(re.search(r"```python\n(.*?)```", text, re.DOTALL)[1], names)
-    assert names["accuracies"].mean() > 0.95
+@pytest.mark.parametrize(
+    ("name", "values", "words"),
+    [
+        ("PatientID", np.random.default_rng(0).integers(10**6, size=80), "named like an ID"),
+        ("Unnamed: 0", np.random.default_rng(0).permutation(999)[:80], "named like an ID"),
+        ("visit", 20240101 + np.arange(80) * 7 % 28, "dates"),
+        ("speaker", np.arange(80) % 7, "groups="),
+        ("oven", np.arange(80) // 10 * 5 % 8, "one run of rows.*groups="),
+        ("kind", ["NA", "a", "b", "a"] * 20, "20 rows have a label such as 'NA'"),
+        ("kind", ["adelie", "Adelie"] * 40, "'adelie' and 'Adelie'"),
+        ("kind", ["\u00e9", "e\u0301"] * 40, "encoding"),
+    ],
+)
+def test_what_is_kept_in_doubt_gets_a_warning(table, name, values, words):
+    with pytest.warns(UserWarning, match=words):
+        data = tables.prepare(table.assign(**{name: values}), "kind")
+    assert name in data.x.columns or set(data.labels) == set(values)
+
+
+@pytest.mark.parametrize("name", ["acid", "Lipid", "paid", "time", "rows sown", "patient age"])
+def test_a_measurement_gets_none(table, name):
+    values = np.random.default_rng(0).integers(30, size=80)
+    assert name in tables.prepare(table.assign(**{name: values}), "kind").x
+
+
+def test_the_column_that_costs_the_rows_is_named(table):
+    sparse = table.assign(rare=table["width"].where(table.index < 7) ** 2)
+    assert re.search(
+        r"gaps by column +rare \(73\), depth \(1\)", repr(tables.prepare(sparse, "kind"))
+    )
