@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from scipy.special import logsumexp
 
 import brml_nn as nn
 
@@ -32,12 +33,12 @@ def our_choose_sigma2(xtrain: np.ndarray, trainlabels: np.ndarray, grid: np.ndar
     return grid[np.argmin(count_errors(xtrain, trainlabels, grid))]
 
 
-def _not_left_out(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
-    return grid[np.argmin([np.sum(nn.soft_near_neigh(x, x, labels, s) != labels) for s in grid])]
-
-
-def _never_reset(x: np.ndarray, labels: np.ndarray, grid: np.ndarray) -> float:
-    return grid[np.argmin(np.cumsum(count_errors(x, labels, grid)))]
+def _counts(x: np.ndarray, labels: np.ndarray, grid: np.ndarray, own: float = np.inf) -> np.ndarray:
+    """`count_errors`, at once. `own` is a row's squared distance from itself."""
+    r2 = ((x[:, None] - x) ** 2).sum(axis=2) + np.diag(np.full(len(x), own))
+    exponents = -r2 / (2 * grid[:, None, None])
+    fives, nines = (logsumexp(exponents[..., labels == c], axis=2) for c in (5, 9))
+    return np.sum((fives > nines) != (labels == 5), axis=1)
 
 
 def _cases() -> list[Case]:
@@ -75,13 +76,11 @@ def _names(code: Any) -> set[str]:
 
 _MISTAKES: dict[str, Callable[..., Any]] = {
     "That σ² has the fewest training errors, which flatter because a row can see itself. Leave "
-    "each row out of its own prediction.": _not_left_out,
+    "each row out of its own prediction.": lambda *a: a[2][_counts(*a, own=0).argmin()],
     "You always return the grid's first value. One cause is a count of errors that is not set "
-    "back to 0 for each σ².": _never_reset,
-    "That is a place in the grid. Return the σ² at that place.": lambda *a: count_errors(
-        *a
-    ).argmin(),
-    "That σ² has the most errors. Use argmin.": lambda *a: a[2][count_errors(*a).argmax()],
+    "back to 0 for each σ².": lambda *a: a[2][_counts(*a).cumsum().argmin()],
+    "That is a place in the grid. Return the σ² at that place.": lambda *a: _counts(*a).argmin(),
+    "That σ² has the most errors. Use argmin.": lambda *a: a[2][_counts(*a).argmax()],
     BY_HAND: lambda *args: 1e5,
 }
 

@@ -12,7 +12,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import matplotlib.style
 
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _lock = RLock()  # Jupyter may answer a slider on one thread while it runs a cell on another
 _in_force = False
