@@ -7,7 +7,7 @@ dependencies:
   - python=3.12
   - anywidget>=0.9.21
   - contourpy>=1.2.1
-  - ipywidgets>=8.1.5
+  - ipywidgets>=7.7.1
   - jupyterlab>=4.3
   - matplotlib-base>=3.9
   - numpy>=2.0
