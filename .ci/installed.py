@@ -13,6 +13,11 @@ sys.path.insert(0, str(ROOT / "tests"))
 import browser  # noqa: E402
 
 UV = [sys.executable, "-m", "uv", "--quiet"]
+ONE_LESSON_OF_THE_SITE = """
+from pathlib import Path
+from brml_nn.classroom import site
+site.build_part(Path("web"), sorted(site.NOTEBOOKS.glob("02*")), {}, frames=3)
+"""
 
 
 def check(requirement: str, folder: Path) -> None:
@@ -41,14 +46,13 @@ def check(requirement: str, folder: Path) -> None:
         )
 
     assert "[teach]" in run(brml_nn, "assign", "cours", check=False, capture_output=True).stderr
-    run(
-        *UV,
-        "pip",
-        "install",
-        "--python",
-        "env",
-        requirement.replace("brml-nn", "brml-nn[teach]", 1),
-    )
+    assert "[site]" in run(brml_nn, "site", "web", check=False, capture_output=True).stderr
+    with_extras = requirement.replace("brml-nn", "brml-nn[teach,site]", 1)
+    run(*UV, "pip", "install", "--python", "env", with_extras)
+    built = run(scripts / "python", "-c", ONE_LESSON_OF_THE_SITE, capture_output=True)
+    assert "WARNING" not in built.stderr, built.stderr
+    for name in ["docs/install.html", "_static/player.js", "explorers/parzen_1d/0.webp"]:
+        assert (folder / "web" / name).is_file(), name
     run(brml_nn, "assign", "cours", capture_output=True)
     assert len(list((folder / "cours" / "release").glob("*/*.ipynb"))) == 2
     with browser.serving(folder, "present", "1", command=[str(brml_nn)]) as address:

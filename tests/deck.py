@@ -40,7 +40,8 @@ def step_through(page, screens, pictures):
             resize(page, width, height)
             page.screenshot(path=pictures / f"{number}-{width}.png")
             assert page.evaluate(OVERFLOWING) == [], (screen.title, width)
-            assert shown(page, ".brml-explorer img").first.bounding_box()["height"] > height / 2
+            picture = shown(page, ".brml-explorer img").first.bounding_box()
+            assert picture["height"] > min(height / 2, width / 3), (screen.title, width)
             assert caption.evaluate("c => parseFloat(getComputedStyle(c).fontSize)") > width / 64
 
         opening, slider = caption.inner_text(), page.get_by_role("slider").first

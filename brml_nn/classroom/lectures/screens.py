@@ -172,10 +172,9 @@ ORDER = [
         "Order flatters leave-one-out",
         r"\text{leave out every row } j \text{ with } |i - j| \le m",
         explore.left_out_block,
-        "MNIST's halves meet at a seam, near row 5,000. As m grows, why does the error rise only "
-        "after it?",
-        "There, nearby rows are by the same writer. Without them we measure what we care about: "
-        "reading a stranger's hand.",
+        "Why does m raise the error only after row 5,000, the seam?",
+        "The seam joins shuffled writers to writer after writer. Leaving out a writer's other "
+        "digits measures what we care about: reading a stranger's hand.",
         {"exclude": 0},
     ),
 ]

@@ -30,7 +30,7 @@ from brml_nn.explore import pad
 from brml_nn.explore.controls import stops
 from brml_nn.plots.style import pixels
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")]
 
 FULL = os.environ.get("BRML_NN_SITE")
 # Between them: a query to drag, a row to click, a menu, and explorers that take a lesson's data.
@@ -103,7 +103,7 @@ def test_a_lesson_reads_well_and_each_control_works(chromium, site, lesson):
     source = lesson.read_text("utf-8")
     with visiting(chromium, site, f"notebooks/{lesson.stem}.html") as page:
         explorers = page.locator(".brml-explorer")
-        assert explorers.count() == source.count('"Explorer: ')
+        assert explorers.count() == source.count('"alt": "Explorer: ')
         for explorer in explorers.all():
             caption = explorer.locator(".brml-caption")
             for control in explorer.locator("label > :is(input, select)").all():
@@ -189,7 +189,8 @@ def test_a_query_follows_the_mouse_and_a_row_a_finger(chromium, site):
         page.mouse.down()
         page.mouse.move(box["x"] + box["width"], box["y"], steps=20)
         page.mouse.up()
-        expect(page.locator(".brml-caption")).to_contain_text("Query (3.5, 2.0)")
+        corner = (script(site, "query_weights")["controls"][x]["values"][-1] for x in ("x1", "x2"))
+        expect(page.locator(".brml-caption")).to_contain_text("({:.1f}, {:.1f})".format(*corner))
 
     live = explore.row_score()
     dot = live.gestures[0]["places"][377]
@@ -215,7 +216,7 @@ def test_the_pad_computes_what_the_module_does(chromium, site, digits):
             json.dumps([sent, queries.tolist()]),
         )
         posterior, winners = np.array(found)[:, :2], np.array(found)[:, 2]
-        expected = nn.soft_posterior(x, queries, labels, 148_600)
+        expected = np.exp(nn.class_log_posterior(x, queries, labels, 148_600))
         np.testing.assert_allclose(posterior, expected, rtol=1e-6, atol=1e-12)
         assert (winners == nn.near_neigh(x, queries, labels, 4)).all()
 
@@ -255,7 +256,9 @@ def test_search_works_from_a_folder(chromium, site):
     with visiting(chromium, site, "index.html") as page:
         page.get_by_role("button", name="Search").locator("visible=true").first.click()
         page.keyboard.type("troubleshooting")
-        page.get_by_role("link", name="Installing").filter(has_text="Troubleshooting").first.click()
+        page.keyboard.press("Enter")
+        page.wait_for_url("**/search.html?*")
+        page.locator("#search-results a[href$='install.html#troubleshooting']").first.click()
         expect(page.get_by_role("heading", name="Troubleshooting")).to_be_in_viewport()
 
 
