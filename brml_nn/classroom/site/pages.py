@@ -25,7 +25,8 @@ from .studio import explorer_cells, is_explorer
 CHECK = re.compile(r"exercises\.(\w+)\.check\(")
 MANUAL = re.compile(r'`(?:[\w.]+\.)?manual\("([^"]+)"\)`')
 DOWNLOAD = (
-    '<p class="brml-note">The sliders work on this page. To run the code and check your answers, '
+    '<p class="brml-note">Here the cells have been run for you, and the sliders work. '
+    "To run code and check your answers, "
     '<a href="{name}" download>download this notebook</a> and '
     '<a href="../docs/install.html">install the course</a>, or use '
     '<a href="../docs/colab.html">Colab</a>.</p>'

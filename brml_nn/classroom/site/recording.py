@@ -17,7 +17,7 @@ from ...explore.frame import Explorer
 from ...plots.style import pixels
 from .thinning import thin
 
-BYTES = 3_600_000  # for one explorer's pictures; twice that if it has a query to drag
+BYTES = 3_000_000  # for one explorer's pictures; twice that if it has a query to drag
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,10 @@ def record(
             every[name] = sorted(by_words.values())
         named.append([i for i, value in enumerate(every[name]) if value in wanted])
 
-    kinds = frozenset(gesture["kind"] for gesture in explorer.gestures)
-    most = min(frames, BYTES // len(_webp(explorer))) * (2 if "drag" in kinds else 1)
-    places = thin([len(values) for values in every.values()], named, most)
+    dragged = {g[axis] for g in explorer.gestures if g["kind"] == "drag" for axis in "xy"}
+    most = min(frames, BYTES // len(_webp(explorer))) * (2 if dragged else 1)
+    weights = [2 if name in dragged else 1 for name in every]
+    places = thin([len(values) for values in every.values()], named, weights, most)
     kept = {name: [every[name][i] for i in at] for name, at in zip(every, places, strict=True)}
     settings = [dict(zip(kept, values, strict=True)) for values in product(*kept.values())]
 
@@ -78,7 +79,7 @@ def record(
         settings.index(explorer.values),
         pixels(explorer.figure).size,
         len(settings) < prod(map(len, every.values())),
-        kinds,
+        frozenset(gesture["kind"] for gesture in explorer.gestures),
     )
     script: dict[str, Any] = {
         "description": recording.description,
@@ -100,5 +101,5 @@ def record(
 
 
 def _webp(explorer: Explorer) -> bytes:
-    pixels(explorer.figure).save(file := BytesIO(), "WEBP", quality=80, method=2)
+    pixels(explorer.figure).save(file := BytesIO(), "WEBP", quality=75)
     return file.getvalue()

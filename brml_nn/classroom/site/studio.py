@@ -11,6 +11,7 @@ from io import StringIO
 from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import RLock
 from typing import Any
 
 import nbformat
@@ -67,14 +68,18 @@ def record_all(
     total = sum(bool(name) for job in jobs for _, name in job)
     workers = min(os.cpu_count() or 1, MOST_WORKERS)
     with (
-        # Ctrl+C is for the parent, which then stops the workers.
-        get_context("spawn").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool,
+        get_context("spawn").Pool(workers, _start_worker) as pool,
         tqdm(total=total, desc="Recording", unit=" explorers") as progress,
     ):
         for done in pool.imap_unordered(partial(_run, folder=folder, frames=frames), jobs):
             recordings |= {recording.name: recording for recording in done}
             progress.update(len(done))
     return recordings
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which stops us
+    tqdm.set_lock(RLock())  # its own is a semaphore, which a stopped worker would leak
 
 
 def _run(job: Job, folder: Path, frames: int) -> list[Recording]:

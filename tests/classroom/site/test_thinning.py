@@ -1,6 +1,5 @@
 from math import prod
 
-import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -14,7 +13,7 @@ CONTROL = st.integers(1, 80).flatmap(
 @given(st.lists(CONTROL, min_size=1, max_size=3), st.integers(1, 500))
 def test_named_stops_and_ends_stay_and_the_budget_is_used(controls, most):
     sizes, named = zip(*controls, strict=True)
-    kept = thin(sizes, named, most)
+    kept = thin(sizes, named, [1] * len(sizes), most)
     needed = [{0, size - 1, *places} for size, places in controls]
     counts = [len(places) for places in kept]
     assert prod(counts) <= max(most, prod(map(len, needed)))
@@ -24,6 +23,7 @@ def test_named_stops_and_ends_stay_and_the_budget_is_used(controls, most):
         assert counts[i] == size or prod(counts) // counts[i] * (counts[i] + 1) > most
 
 
-def test_stops_are_spread_out():
-    first, second = thin([65, 65], [[], []], 81)
-    assert first == second == list(np.arange(0, 65, 8))
+def test_stops_are_evenly_spread_and_shared_by_weight():
+    coarse, fine = thin([61, 61], [[], [30]], [1, 1.75], 28)
+    assert coarse == [0, 20, 40, 60]
+    assert fine == [0, 10, 20, 30, 40, 50, 60]

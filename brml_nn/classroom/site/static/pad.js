@@ -85,7 +85,7 @@ async function pad({ images: packed, labels, shape, drawings, controls: descript
     drawing.place = drawing.nearest(OWN);
     show();
   };
-  drawing.element.append(make("button", { onclick: () => keep([]) }, "Clear"));
+  explorer.querySelector(".brml-title").append(make("button", { onclick: () => keep([]) }, "Clear"));
 
   let due = false;
   const surface = pointerSurface(sheet, { region: [0, 0, 1, 1], pen: WIDTH, cases: true }, (phase, ...at) => {
