@@ -10,10 +10,13 @@ from inspect import getmembers_static, isfunction
 from threading import RLock
 from typing import Any, ParamSpec, TypeVar
 
-import matplotlib.style
+from matplotlib import rcParams, rcParamsDefault
 
 P = ParamSpec("P")
 T = TypeVar("T")
+DEFAULTS: dict[Any, Any] = {
+    name: value for name, value in rcParamsDefault.items() if name not in ("backend", "interactive")
+}
 
 _lock = RLock()  # Jupyter may answer a slider on one thread while it runs a cell on another
 _in_force = False
@@ -26,11 +29,14 @@ def under_defaults(function: Callable[P, T]) -> Callable[P, T]:
         with _lock:
             if _in_force:
                 return function(*args, **kwargs)
+            # Only those that differ: `rc_context` would cost a slider a fifth of each frame.
+            theirs = {name: rcParams[name] for name in DEFAULTS if rcParams[name] != DEFAULTS[name]}
             _in_force = True
             try:
-                with matplotlib.style.context("default"):
-                    return function(*args, **kwargs)
+                rcParams.update({name: DEFAULTS[name] for name in theirs})
+                return function(*args, **kwargs)
             finally:
+                rcParams.update(theirs)
                 _in_force = False
 
     return call
