@@ -1,6 +1,7 @@
 """Small made-up data sets that can be drawn in full."""
 
 import numpy as np
+from scipy.special import expit, ndtr
 
 from ._core.arrays import Floats, Ints
 
@@ -27,3 +28,21 @@ def two_humps(n: int = 30, seed: int = 1) -> Floats:
 def two_humps_density(x: Floats) -> Floats:
     humps = [w * np.exp(-((x - m) ** 2) / (2 * v)) / np.sqrt(2 * np.pi * v) for w, m, v in HUMPS]
     return np.sum(humps, axis=0)
+
+
+def two_bells(n: int, seed: int = 0) -> tuple[Floats, Ints]:
+    """`n` IID numbers and labels: a fair coin, then a unit Gaussian at −1 for 0 or at +1 for 1."""
+    rng = np.random.default_rng(seed)
+    labels = rng.integers(2, size=n)
+    return rng.normal(2.0 * labels - 1), labels
+
+
+def two_bells_posterior(x: Floats) -> Floats:
+    """The true p(1 | x) of `two_bells`."""
+    return expit(2 * x)
+
+
+def two_bells_quantiles(n: int = 400) -> Floats:
+    """One x for each equal slice of probability, so that a mean over them is an expected value."""
+    x = np.linspace(-7, 7, 14_001)
+    return np.interp((np.arange(n) + 0.5) / n, (ndtr(x - 1) + ndtr(x + 1)) / 2, x)

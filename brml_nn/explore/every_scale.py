@@ -38,7 +38,9 @@ def every_scale() -> Explorer:
     edges = np.arange(0, 1 + max(result.statistic for result in results.values()), 0.25)
     bars = histogram.stairs(0 * edges[1:], edges, fill=True, color=GREY, label="random orders")
     line = histogram.axvline(0, color=RED, lw=2, label="the file's order")
-    histogram.set_ylim(0, 60)
+    histogram.set_ylim(
+        0, 1.05 * max(np.histogram(r.null, edges)[0].max() for r in results.values())
+    )
     label(histogram, "largest |z|", "random orders", "Each order's best cell")
     legend_below(picture)
 

@@ -5,6 +5,16 @@ from .evaluation import evaluate
 from .preparing import prepare, standardise
 from .reading import PENGUINS, read_table
 
+PENGUINS_WITH_SEX = DATA / "penguins-with-sex.csv"
 ROOM, VOWELS = DATA / "room.csv", DATA / "vowels.csv"
 
-__all__ = ["PENGUINS", "ROOM", "VOWELS", "evaluate", "prepare", "read_table", "standardise"]
+__all__ = [
+    "PENGUINS",
+    "PENGUINS_WITH_SEX",
+    "ROOM",
+    "VOWELS",
+    "evaluate",
+    "prepare",
+    "read_table",
+    "standardise",
+]

@@ -12,6 +12,7 @@ from .roles import A_TIME, listed
 if TYPE_CHECKING:
     import pandas as pd
 
+Sample = tuple[Any, Any, Any]  # for the explorers: coded rows, labels, and units to leave out
 RARELY_FOUND, MANY_DUPLICATES = 0.25, 0.05
 
 
@@ -91,6 +92,7 @@ class Evaluation(Report):
     iid: IIDResult
     dropped_columns: dict[Any, str]
     _account: Account
+    _sample: Sample
 
     @property
     def accuracy(self) -> float:

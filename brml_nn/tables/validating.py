@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .._core import limits
-from .._core.arrays import Floats, Ints
+from .._core.arrays import Floats, Ints, Labels
 from .._core.inputs import as_classes, as_row_labels, whole
 from .._core.intervals import by_groups, wilson
 from .._core.notices import progress
@@ -18,11 +18,12 @@ from ..iid.check import IIDResult, run_test
 from ..iid.request import Request
 from . import folds as plans
 from . import label_column
-from .evaluation import Account, Evaluation
+from .evaluation import Account, Evaluation, Sample
 from .features import Features, choose_features
 from .roles import require_columns
 from .times import instants
 
+EXPLORED_ROWS = 2500
 MOST_FOLDS, PERMUTATIONS, LEVEL = 1000, 199, 0.05
 
 
@@ -75,7 +76,9 @@ def validate(
     elif time is not None:
         plan, by = plans.forward(instants(table[time][known]), folds), time
     mixed = plans.shuffled(codes, folds, seed)
-    iid = _test_order(features, codes, labels.index, seed)
+    everyone = np.arange(len(codes))
+    x = _coded(features, everyone, everyone[:1])[0]
+    iid = _test_order(pd.DataFrame(x, labels.index), codes, seed)
     plan = plan or (plans.blocks(codes, folds) if iid.rejected else mixed)
 
     every = plan.folds + mixed.folds * (plan is not mixed)
@@ -117,6 +120,7 @@ def validate(
         iid=iid,
         dropped_columns=features.left_out,
         _account=account,
+        _sample=_sample(features, x, classes.labels[codes], None if plan is mixed else plan.units),
     )
 
 
@@ -131,9 +135,7 @@ def _coded(features: Features, train: Ints, test: Ints) -> tuple[Floats, Floats]
         return coder.fit_transform(frame.iloc[train]), coder.transform(frame.iloc[test])
 
 
-def _test_order(features: Features, codes: Ints, index: Any, seed: int) -> IIDResult:
-    rows = np.arange(len(codes))
-    x = pd.DataFrame(_coded(features, rows, rows[:1])[0], index)
+def _test_order(x: pd.DataFrame, codes: Ints, seed: int) -> IIDResult:
     request = Request(x, None, "euclidean", PERMUTATIONS, seed)
     return run_test(request, "omnibus", min(10, len(x) - 1), LEVEL, codes)
 
@@ -148,6 +150,16 @@ def _fit(features: Features, codes: Ints, fold: plans.Fold, balanced: bool) -> t
     out = fold.units if fold.units is not None and np.ptp(fold.units) else 0
     sigma2 = select_on(LeaveOneOut(x, classes, out, priors, balanced)).best
     return soft_near_neigh(x, queries, y, sigma2, priors=priors), sigma2
+
+
+def _sample(features: Features, x: Floats, labels: Labels, units: Ints | None) -> Sample:
+    rows = np.sort(np.random.default_rng(0).permutation(len(x))[:EXPLORED_ROWS])
+    names = None if features.categories else [f"{name}, standardised" for name in features.values]
+    return (
+        pd.DataFrame(x[rows], columns=names),
+        labels[rows],
+        None if units is None else units[rows],
+    )
 
 
 def _gathered(plan: plans.Plan, guesses: list[Ints]) -> tuple[Ints, Ints]:

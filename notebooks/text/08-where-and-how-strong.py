@@ -18,8 +18,8 @@ print(f"p = {result.p_value:.3f}")
 
 # %% [markdown]
 # The test of [lesson 07](07-ks-permutation-test.ipynb) rejects, but one number cannot say which rows
-# to look at. In about 40 minutes you will be able to find odd rows and sudden changes, and to say
-# what a file that *passes* may still be hiding.
+# to look at. In about 45 minutes you will be able to find odd rows and sudden changes, to say
+# what a file that *passes* may still be hiding, and to run one test that needs no choice of $k$.
 #
 # ## First try: the shortest gaps
 #
@@ -27,8 +27,8 @@ print(f"p = {result.p_value:.3f}")
 # normal, try it on a long IID file.
 
 # %%
-graph = nn.neighbour_graph(scenario("iid", n=3000), k=10)
-mean_gap = np.abs(graph - np.arange(3000)[:, None]).mean(axis=1)
+sound = nn.neighbour_graph(scenario("iid", n=3000), k=10)
+mean_gap = np.abs(sound - np.arange(3000)[:, None]).mean(axis=1)
 for first in [0, 1450, 2900]:
     print(f"rows {first} to {first + 99}: mean gap {mean_gap[first : first + 100].mean():.0f}")
 
@@ -83,7 +83,7 @@ print(f"row {i}: by strips {1 - np.tanh(area / max(i, n - i)):.4f}, library {res
 # piece, the parts above and below cancel.
 #
 # **Predict.** Row 310's neighbours are all close by. The lowest score of all is at row 377, by itself.
-# What do you expect its staircase to look like?
+# What do you expect its staircase to look like? Click any row's dot to see it, or use the slider.
 
 # %%
 explore.row_score()
@@ -182,7 +182,7 @@ explore.scores_and_scan()
 # reports only the higher.
 #
 # At $k = 10$ neither tool notices the autoregression or the near-repeats, although neither file is
-# IID. At $k = 1$ the near-repeats are caught; the optional section says why.
+# IID. At $k = 1$ the near-repeats are caught; we come back to that below.
 #
 # </details>
 #
@@ -228,7 +228,7 @@ print(f"shuffled:    p = {nn.check_iid(shuffled).p_value:.3f}")
 # IID. We can measure it by making many such files.
 
 # %%
-print(f"autoregression is found in {power('autoregression'):.0%} of 100 files")
+print(f"autoregression is found in {power('autoregression', files=50):.0%} of 50 files")
 
 # %% [markdown]
 # Every one of those files breaks independence, and most of them pass. **A large p-value does not show
@@ -236,6 +236,77 @@ print(f"autoregression is found in {power('autoregression'):.0%} of 100 files")
 #
 # Nor does a small p-value measure the harm. In a long enough file, a trivial drift will be detected.
 # To learn whether a fault matters, measure its effect on your result, as we will in lesson 09.
+#
+# ## One test for every k
+#
+# Near-repeats showed at $k = 1$, and a drift shows best at a large $k$. So why not try several, and
+# report the smallest p-value? Here is what that does to files that are IID.
+
+# %%
+tried = np.empty((150, 4))
+for seed in range(150):
+    wide = nn.neighbour_graph(scenario("iid", n=120, seed=seed), k=30)
+    tests = (nn.check_iid(neighbours=wide, k=k, permutations=19, seed=seed) for k in [1, 3, 10, 30])
+    tried[seed] = [test.rejected for test in tests]
+
+print("false alarms at k = 1, 3, 10, 30:", *(f"{share:.0%}" for share in tried.mean(axis=0)))
+print(f"false alarms with the best of the four: {tried.max(axis=1).mean():.0%}")
+
+# %% [markdown]
+# Each test keeps its promise, up to sampling error. But each is a fresh chance of a false alarm, and
+# we have taken them all. The scan had the same trouble with its many cuts, and the same cure works:
+# make the search *part of the statistic*, so that the random orders get to search too.
+#
+# 1. For each $k$ of 1, 3, 10, 30 and 100, up to $N/4$, and for up to twelve gaps $d$ spread on a log
+#    scale from 1 to $N/2$, let $C_{kd}$ count the edges to the $k$ nearest that have gap at most $d$.
+# 2. These counts have very different sizes. With $N = 500$ and $k = 10$ we expect 20 edges at gap 1,
+#    so 30 more is enormous. At gap 250 we expect 3,750, and 30 more is nothing. KS uses one ruler for
+#    every $d$, which is why it misses near-repeats. So give each count its own:
+#
+# $$
+# z_{kd} = \frac{C_{kd} - \mu_{kd}}{\sigma_{kd}} , \tag{8.7}
+# $$
+#
+# 3. Here $\mu_{kd}$ and $\sigma_{kd}$ are the count's mean and standard deviation over all the
+#    $R + 1$ orders tried, the file's own included. No order is treated specially.
+# 4. Too few short gaps are as suspicious as too many, so drop the sign. The **omnibus** statistic is
+#
+# $$
+# T = \max_{k, d} \, \lvert z_{kd} \rvert . \tag{8.8}
+# $$
+#
+# 5. Every order's $T$ is made in the same way. That is all that the proof of (7.4) needed, so the
+#    test is exact, however many $k$ and $d$ we search.
+
+# %%
+clean = (scenario("iid", n=120, seed=seed) for seed in range(150))
+alarms = [nn.check_iid(x, statistic="omnibus", permutations=19).rejected for x in clean]
+print(f"false alarms of the omnibus test: {np.mean(alarms):.0%}")
+
+# %% [markdown]
+# In the explorer, *overcorrection* is a file in which each row tends to fall on the opposite side from
+# the row before.
+#
+# **Predict.** The autoregression lights up at short gaps. Where will the near-repeats light up, and
+# where the drift? What colour will overcorrection be?
+
+# %%
+explore.every_scale()
+
+# %% [markdown]
+# <details><summary>What to notice</summary>
+#
+# Near-repeats are strongest at $k = 1$ and gap 1: each gives a row just one odd neighbour. The drift
+# is strongest at the largest $k$ and long gaps. Overcorrection is blue at gap 1, because alike rows
+# *avoid* each other. So the winning cell hints at the kind of fault.
+#
+# Now choose *iid*. The colours fade. But look at the grey histogram: a random order's best cell usually
+# passes 2, which for one cell by itself would look significant. The bar must allow for the search.
+#
+# </details>
+#
+# **On your own data, use `statistic="omnibus"`.** It also measures Euclidean distance on standardised
+# columns, so a change of size does not escape it. It still cannot see through a shuffle.
 #
 # ## Exercises
 #
@@ -285,41 +356,56 @@ exercises.crossing_edges.check(crossing_edges)
 # - The scan finds the cut that is crossed by surprisingly few edges. Its p-value allows for the search.
 # - A file can pass because the distance ignores the change, because it was shuffled, or because the
 #   dependence is faint.
+# - Trying several $k$ multiplies false alarms. The omnibus test searches them all, and stays exact.
 #
 # Our tools are ready. Next: [09 · Are the digits IID?](09-are-the-digits-iid.ipynb)
 #
 # ## Optional
 #
-# ### A statistic for short-range dependence
+# ### What the search costs
 #
-# Why does KS miss near-repeats? In 500 rows, 15 repeats add about 30 edges with gap 1, out of 5,000.
-# That lifts $F(1)$ by 0.006, while in the middle of the curve chance alone moves $F$ by more. But
-# $B(1) = 2/500$, so we expect only 20 such edges. For $d = 1$, another 30 is enormous. KS misses it
-# because it uses one ruler for every $d$.
-#
-# So give each gap its own ruler. Take up to twelve values of $d$, evenly spaced on a log scale from
-# 1 to $N/2$. Let $\sigma_d$ be the standard deviation of $F(d)$ over the orders tried. The
-# **multiscale** statistic is
-#
-# $$
-# T_{\text{multi}} = \max_d \frac{F(d) - B(d)}{\sigma_d} . \tag{8.7}
-# $$
-#
-# It has no absolute value, so it looks only for too many short gaps. We compute $\sigma_d$ from the
-# file's order and the random ones together. That treats all $R + 1$ alike, so the argument for (7.4)
-# still holds.
-#
-# Here is the power at the 5% level, each figure from 100 files of 500 rows, with $R = 39$ for speed.
-# A difference of less than about 0.1 may be chance.
+# Here is the power at the 5% level, each figure from 30 files of 500 rows, with $R = 19$ for speed.
+# A difference of less than about 0.2 may be chance.
 
 # %%
-print(" " * 16 + "KS, k = 1   KS, k = 10   multiscale, k = 10")
-for name in ["mean step", "block", "autoregression", "near-repeats"]:
-    few, many = power(name, k=1), power(name, k=10)
-    print(f"{name:16}{few:9.2f}{many:13.2f}{power(name, statistic='multiscale'):21.2f}")
+print(" " * 16 + "KS, k = 1   KS, k = 10   omnibus")
+for name in ["mean step", "autoregression", "near-repeats"]:
+    columns = [{"k": 1}, {"k": 10}, {"statistic": "omnibus"}]
+    one, ten, every = (power(name, files=30, permutations=19, **how) for how in columns)
+    print(f"{name:16}{one:9.2f}{ten:13.2f}{every:10.2f}")
 
 # %% [markdown]
-# A broad change, such as the step, is easier to find with more neighbours. Near-repeats go the other
-# way: each gives a row just *one* unusual neighbour, and nine ordinary ones dilute it. The multiscale
-# statistic does well on all four. If you suspect dependence between nearby rows, choose
-# `statistic="multiscale"`, and choose it before you see the results.
+# Each $k$ has its blind spot. The omnibus test pays for its search with a higher bar, and still does
+# as well as either. (`statistic="multiscale"` is a halfway house: it searches over $d$ at one $k$, and
+# only for too many short gaps.)
+#
+# ### A file sorted by class
+#
+# Such a file always fails, for a harmless reason. The useful question is whether the order is random
+# *given* the labels. To ask it, pass the labels as `within`. Each row then moves only among the places
+# of its own class, so every random order is sorted too.
+
+# %%
+classes = np.repeat([0, 1], 100)
+by_class = scenario("iid", n=200) + 3 * classes[:, None]
+print(f"as a whole:     p = {nn.check_iid(by_class).p_value:.3f}")
+print(f"within classes: p = {nn.check_iid(by_class, within=classes).p_value:.3f}")
+
+# %% [markdown]
+# ### A change, or only memory?
+#
+# If each row resembles the last, the file wanders, and some stretch is bound to differ from the rest.
+# The scan is right that such rows are not IID, but nothing has *changed*. Its random orders are the
+# wrong comparison, since they have no memory.
+#
+# So shuffle whole blocks of rows, longer than the memory lasts, as
+# [Chen (2019)](https://arxiv.org/abs/1903.01598) proposes. Each random order then wanders as the file
+# does, and only a change that outlasts the blocks stands out.
+
+# %%
+for story, table in [("memory", scenario("autoregression", 0.8)), ("the knock", knocked)]:
+    by_rows, by_blocks = (nn.find_change_point(table, block=size) for size in [1, 25])
+    print(f"{story:10} rows: p = {by_rows.p_value:.3f}   blocks of 25: p = {by_blocks.p_value:.3f}")
+
+# %% [markdown]
+# This test is only approximate, since memory that crosses a block's end is lost.

@@ -16,8 +16,7 @@ x_train, y_train, x_test, y_test = nn.load_nndata()
 scoring.accuracy(nn.soft_near_neigh(x_train, x_test, y_train, 148_600), y_test)
 
 # %%
-result = nn.check_iid(x_train, metric="euclidean")
-plots.iid(result)
+plots.iid(nn.check_iid(x_train, metric="euclidean"))
 
 # %% [markdown]
 # The training images fail, and not narrowly. In about 45 minutes you will have traced the cause,
@@ -97,8 +96,8 @@ plots.iid(after)
 # happened?
 
 # %%
-rows = np.r_[2000:2020, 5035:5055]
-plots.digits(x[rows], y[rows])
+shown = np.r_[2000:2020, 5035:5055]
+plots.digits(x[shown], y[shown])
 
 # %% [markdown]
 # ## What happened
@@ -172,11 +171,11 @@ for name, side in [("students", slice(0, 5001)), ("employees", slice(5001, None)
 # Where do Barber's images lie? He trains on the first 600 of each digit, and tests on the next 292.
 
 # %%
-rows = np.array([np.flatnonzero(y == digit)[:892] for digit in [5, 9]])
-train, test = rows[:, :600], rows[:, 600:]
-print("the same images:", np.array_equal(x[train.ravel()], x_train))
-print("training fives and nines by students:", np.sum(train < 5001, axis=1))
-print("test fives and nines by students:    ", np.sum(test < 5001, axis=1))
+chosen = np.array([np.flatnonzero(y == digit)[:892] for digit in [5, 9]])
+his_train, his_test = chosen[:, :600], chosen[:, 600:]
+print("the same images:", np.array_equal(x[his_train.ravel()], x_train))
+print("training fives and nines by students:", np.sum(his_train < 5001, axis=1))
+print("test fives and nines by students:    ", np.sum(his_test < 5001, axis=1))
 
 # %% [markdown]
 # Most of the training images are by students, and *every* test image is by an employee. That cuts
@@ -196,11 +195,11 @@ def misread(train, test, sigma2):
     return test[nn.soft_near_neigh(x[train], x[test], y[train], sigma2) != y[test]]
 
 
-train, test = rows[:, 292:].ravel(), rows[:, :292].ravel()
-sigma2 = nn.select_sigma2(x[train], y[train]).best
-print(f"errors with lesson 05's σ²: {len(misread(train, test, 148_600))}")
-print(f"chosen afresh, σ² = {round(sigma2, -2):,.0f}")
-scoring.accuracy(nn.soft_near_neigh(x[train], x[test], y[train], sigma2), y[test])
+late, early = chosen[:, 292:].ravel(), chosen[:, :292].ravel()
+afresh = nn.select_sigma2(x[late], y[late]).best
+print(f"errors with lesson 05's σ²: {len(misread(late, early, 148_600))}")
+print(f"chosen afresh, σ² = {round(afresh, -2):,.0f}")
+scoring.accuracy(nn.soft_near_neigh(x[late], x[early], y[late], afresh), y[early])
 
 # %% [markdown]
 # That is 14 or 15 errors, against 8. With counts so small, one such pair could be luck. For a
@@ -208,7 +207,7 @@ scoring.accuracy(nn.soft_near_neigh(x[train], x[test], y[train], sigma2), y[test
 
 # %%
 rng = np.random.default_rng(9)
-splits = [np.split(rng.permuted(rows, axis=1), [600], axis=1) for _ in range(100)]
+splits = [np.split(rng.permuted(chosen, axis=1), [600], axis=1) for _ in range(100)]
 wrong = [misread(train, test, 148_600) for train, test in splits]
 counts = [len(each) for each in wrong]
 print(f"errors of 584: {np.mean(counts):.1f} ± {np.std(counts):.1f}, at most {max(counts)}")
@@ -216,7 +215,7 @@ print(f"errors of 584: {np.mean(counts):.1f} ± {np.std(counts):.1f}, at most {m
 missed, tested = np.concatenate(wrong), np.ravel([test for _, test in splits])
 print(f"students' digits misread:  {np.sum(missed < 5001) / np.sum(tested < 5001):.2%}")
 print(f"employees' digits misread: {np.sum(missed >= 5001) / np.sum(tested >= 5001):.2%}")
-print(f"and in Barber's split:     {len(misread(rows[:, :600], rows[:, 600:], 148_600)) / 584:.2%}")
+print(f"and in Barber's split:     {len(misread(his_train, his_test, 148_600)) / 584:.2%}")
 
 # %% [markdown]
 # On average a random split makes 7.6 errors, so Barber's 8 looks typical. But that average blends two
@@ -229,7 +228,7 @@ print(f"and in Barber's split:     {len(misread(rows[:, :600], rows[:, 600:], 14
 # Where do they lie in the whole file?
 
 # %%
-where = misread(rows[:, :600], rows[:, 600:], 148_600)
+where = misread(his_train, his_test, 148_600)
 print("rows", *where, f"\nthey span {np.ptp(where) + 1} rows")
 
 # %% [markdown]
@@ -245,6 +244,8 @@ print("rows", *where, f"\nthey span {np.ptp(where) + 1} rows")
 # Nor should we trust the interval of 97.3% to 99.3%. It treats 584 images as independent, but they
 # come from a few dozen writers, and the errors come in a clump. Without that one run we would have
 # reported no errors at all, and with another like it, twice as many.
+# [Lesson 13](13-new-speakers-new-days.ipynb) derives an interval that counts writers and not images,
+# and [lesson 12](12-your-own-data.ipynb) has one call that applies it to any table.
 #
 # The choice of $\sigma^2$ matters less than the choice of writers. The backwards split chose quite
 # another value, and that changed the result by one error.

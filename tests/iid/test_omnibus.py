@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -64,7 +66,20 @@ def test_a_change_of_size_is_found_and_cosine_owns_up():
         assert "ignores size" not in repr(test(x, metric="cosine", permutations=19))
 
 
+@pytest.mark.slow
 def test_the_explorer_reports_the_test():
     result = omnibus(scenario("autoregression", -0.5), permutations=199)
     caption = explore.every_scale().set(name="overcorrection").caption
     assert f"is {result.statistic:.1f}, at k = {result.omnibus.k}, with too few" in caption
+
+
+@pytest.mark.slow
+def test_each_fault_lights_up_where_lesson_08_says():
+    explorer = explore.every_scale()
+    for name, words in {
+        "near-repeats": r"k = 1, with too many gaps of at most 1\.",
+        "drift": r"k = 100, with too many gaps of at most \d{2,3}\.",
+        "overcorrection": r"too few gaps of at most 1\.",
+        "iid": "no evidence",
+    }.items():
+        assert re.search(words, explorer.set(name=name).caption), explorer.caption
