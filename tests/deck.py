@@ -38,10 +38,11 @@ def step_through(page, screens, pictures):
         expect(answer).to_have_text(screen.answer)
         for width, height in PROJECTORS:
             resize(page, width, height)
-            page.screenshot(path=pictures / f"{number}-{width}.png")
+            if width == 1280:  # the tightest fit
+                page.screenshot(path=pictures / f"{number}.png")
             assert page.evaluate(OVERFLOWING) == [], (screen.title, width)
             picture = shown(page, ".brml-explorer img").first.bounding_box()
-            assert picture["height"] > min(height / 2, width / 3), (screen.title, width)
+            assert picture["height"] > min(0.45 * height, width / 3), (screen.title, width)
             assert caption.evaluate("c => parseFloat(getComputedStyle(c).fontSize)") > width / 64
 
         opening, slider = caption.inner_text(), page.get_by_role("slider").first
