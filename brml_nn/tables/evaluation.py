@@ -55,7 +55,7 @@ class Account:
     shuffled_balanced: float
     as_before: float | None
     unseen: list[Any]  # classes that some fold tested but never trained on
-    unlabelled: int
+    unlabelled: dict[str, int]  # by spelling
     measurements: list[Any]
     categories: list[Any]
     gaps: dict[Any, int]
@@ -130,7 +130,8 @@ class Evaluation(Report):
         title = f"{figure.name} {figure.value:.1%} {where} (95% interval {low:.0%} to {high:.0%})"
         if figure.value <= figure.baseline + 1e-12:
             return f"{title}: no better than the baseline"
-        return title + ": not clearly better than the baseline" * (low <= figure.baseline)
+        doubtful = low <= figure.baseline and figure.value < 1
+        return title + ": not clearly better than the baseline" * doubtful
 
     def _facts(self) -> dict[str, str]:
         return self._method() | self._rivals() | self._classes() | self._table()
@@ -145,6 +146,10 @@ class Evaluation(Report):
                 "forward": f"{a.folds} stretches in {a.by!r} order, each predicted from its past",
             }[self.validation]
         }
+        if self.validation != "shuffled" and self.accuracy == 1:
+            facts["a cautious interval"] = (
+                f"no errors show how the {a.units} parts vary, so each counts as one row"
+            )
         if self.validation in ("shuffled", "blocks"):
             times = [name for name, why in self.dropped_columns.items() if why == A_TIME]
             asks = [f"groups={name!r} for new subjects" for name in a.could_group[:2]]
@@ -187,7 +192,8 @@ class Evaluation(Report):
         rows = f"{tested:,} tested" + f", after the first {a.rows - tested:,}" * (tested < a.rows)
         gaps = sorted(a.gaps.items(), key=lambda gap: -gap[1])
         facts = {
-            "rows": rows + f"; {a.unlabelled:,} dropped for a missing label" * bool(a.unlabelled),
+            "rows": rows,
+            "dropped for no label": listed([f"{n:,} with {s}" for s, n in a.unlabelled.items()]),
             "measurements": listed(a.measurements),
             "categories": listed(a.categories),
             "gaps filled": listed([f"{name} ({n:,} of {a.rows:,})" for name, n in gaps], 6),
@@ -195,7 +201,11 @@ class Evaluation(Report):
         by_reason: dict[str, list[Any]] = {}
         for name, why in self.dropped_columns.items():
             by_reason.setdefault(why, []).append(name)
-        facts |= {f"left out {listed(names, 3)}": why for why, names in by_reason.items()}
+        facts["left out"] = "; ".join(
+            f"{listed(names)} ({why})" for why, names in by_reason.items()
+        )
+        if any(why.startswith(("each of", "it runs")) for why in by_reason):
+            facts["if only sorted by it"] = "name that column in keep="
         if a.duplicates >= MANY_DUPLICATES * a.rows and self.validation == "shuffled":
-            facts["equal rows"] = f"{a.duplicates:,}; if they copy one record, pass it as groups="
+            facts["equal rows"] = f"{a.duplicates:,}; if they are copies, give each set one group"
         return {name: fact for name, fact in facts.items() if fact}

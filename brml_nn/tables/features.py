@@ -29,6 +29,12 @@ class Features:
         """With its columns numbered, since scikit-learn has rules for names."""
         return pd.DataFrame(dict(enumerate(each.to_numpy() for each in self.values.values())))
 
+    def copies(self) -> int:
+        """How many rows have an equal, if the columns vary too much for that to be chance."""
+        frame = self.frame()
+        roomy = np.log(frame.nunique(dropna=False)).sum() >= np.log(100 * len(frame))
+        return int(frame.duplicated(keep=False).sum()) * bool(roomy)
+
     def coder(self) -> ColumnTransformer:
         """Standardised measurements, then a column of 0s and 1s for each category, a gap included.
 
@@ -69,7 +75,8 @@ def choose_features(table: pd.DataFrame, drop: list[Any], keep: list[Any]) -> Fe
             width += values.nunique() + 1
     if not features.values:
         raise ValueError(
-            f"No column is left to measure distance by. Left out: {features.left_out}."
+            f"No column is left to measure distance by. Left out: {features.left_out}. "
+            "Name any that is a measurement in keep=."
         )
     limits.require(len(table) * width, limits.CELLS, "numbers", "Drop the widest categories.")
     return features
@@ -88,17 +95,29 @@ def _as_numbers(column: pd.Series) -> pd.Series:
 def _unusable(column: pd.Series) -> str:
     if column.dtype.kind in "mM":
         return f"{roles.A_TIME}; convert them to numbers"
-    few = column.dtype == "category" or column.nunique() <= roles.FEWEST_ROWS  # as in 1, 2, 3+
-    return "" if few else roles.stray_text(column)
+    if column.dtype == "category" or column.nunique() <= roles.FEWEST_ROWS:  # as in 1, 2, 3+
+        return ""
+    if column.dropna().astype(str).str.fullmatch(roles.WITH_A_UNIT).all():
+        return f"its numbers carry a unit or sign, as in {column.dropna().iloc[0]!r:.40}; remove it"
+    return roles.stray_text(column)
 
 
 def _objection(name: Any, column: pd.Series) -> str:
     values = column.dropna()
     if (distinct := values.astype(str).nunique()) < 2:
         return "it never varies"
-    if why := roles.says_who_or_when(name, values) or roles.counts_rows(name, values):
+    if why := roles.says_who_or_when(name, values):
         return why
     if roles.is_numeric(values):
-        return ""
+        return "" if distinct == 2 or _uneven_fractions(values) else roles.counts_rows(name, values)
     crowded = distinct > min(roles.MOST_CATEGORIES, max(2, len(column) / 4))
     return _unusable(column) or f"it has too many values for a category: {distinct:,}" * crowded
+
+
+def _uneven_fractions(values: pd.Series) -> bool:
+    """A measurement, even if the file is sorted by it. A clock ticks evenly, or is huge."""
+    x = values.to_numpy(float)
+    with np.errstate(invalid="ignore"):
+        return bool(
+            (x % 1).any() and x.min() < 1e9 and np.diff(x).std() > 0.1 * abs(np.diff(x).mean())
+        )

@@ -14,15 +14,20 @@ if TYPE_CHECKING:
 
 FEWEST_ROWS = 10  # in fewer, a measurement could well count upwards by chance
 FEWEST_RUNS, MOST_CATEGORIES = 5, 50
-WHO = (
-    "speaker|subject|patient|participant|person|individual|user|customer|client|student|employee|"
-    "passenger|writer|author|household|animal|session|batch|device|sample|record|case|row"
+WHO = "speaker|subject|patient|participant|person|individual|user|student|writer|session|batch"
+NUMBERED = (
+    f"{WHO}|customer|client|employee|passenger|household|animal|device|sample|record|case|row"
 )
 ID = re.compile(
-    rf"(?:.* )?(?:uu)?id|id .*|(?:{WHO}) ?(?:id|no|nr|num|number|code|name)?|unnamed \d+|index|idx"
+    rf"(?:.* )?(?:uu)?id|id .*|{WHO}|(?:{NUMBERED}) ?(?:id|no|nr|num|number|code|name)|"
+    r"unnamed \d+|index|idx"
 )
-WHEN = re.compile(r"(?:.* )?(?:date|datetime|timestamp)(?: .*)?")
-DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T].*)?|\d{1,2}:\d\d(?::\d\d)?"
+WHEN = re.compile(r"(?:\w+ )?(?:date|datetime|timestamp)")
+DATE = (
+    r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}(?:[ T].*)?|\d{1,2}:\d\d(?::\d\d)?|\d{4}-\d\d|"
+    r"(?:\d\d?[ -][A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?,?)[ -]\d{4}(?: .*)?"
+)
+WITH_A_UNIT = r"-?[$€£¥] ?[\d.,]+|-?[\d.,]+ ?(?:[%€°]|°?[A-Za-z]{1,4})"
 EIGHT_DIGITS = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
 A_TIME = "it holds dates or times"
 
@@ -33,7 +38,12 @@ def require_columns(table: Any, *names: Sequence[Any]) -> list[list[Any]]:
         raise ValueError(
             f"table must be a DataFrame, not {type(table).__name__}. Use read_table on a file."
         )
+    names = tuple(
+        () if each is None else [*each] if isinstance(each, set) else each for each in names
+    )
     lists = [np.atleast_1d(np.asarray(each, dtype=object)).tolist() for each in names]
+    if any(isinstance(name, list) for each in lists for name in each):
+        raise ValueError("Pass a column's name, not its values: the label must be in the table.")
     if unknown := [name for each in lists for name in each if name not in list(table.columns)]:
         raise ValueError(
             f"There is no column {unknown[0]!r:.60}. There are: {listed(table.columns)}."
@@ -84,7 +94,7 @@ def says_who_or_when(name: Any, values: "pd.Series") -> str:
         return A_TIME
     if numeric and not whole:
         return ""
-    if ID.fullmatch(spaced) and values.nunique() > 2:
+    if ID.fullmatch(spaced) and values.nunique() >= (3 if numeric else FEWEST_RUNS):
         return "it is named like an ID"
     runs = 1 + int((text.to_numpy()[1:] != text.to_numpy()[:-1]).sum())
     if FEWEST_RUNS <= runs == values.nunique() <= len(values) / 2:
@@ -94,7 +104,7 @@ def says_who_or_when(name: Any, values: "pd.Series") -> str:
 
 def repeats(values: "pd.Series") -> bool:
     """Do enough rows share a value for it to name groups?"""
-    return bool(values.nunique() >= 2 and values.duplicated(keep=False).mean() >= 0.25)
+    return bool(values.nunique() >= FEWEST_RUNS and values.duplicated(keep=False).mean() >= 0.25)
 
 
 def listed(items: Any, most: int = 12) -> str:

@@ -43,6 +43,8 @@ def validate(
             "groups and time ask two questions: how well new subjects are classified, and how well "
             "later days are. Pass one at a time, and report both answers."
         )
+    if isinstance(groups, list) and len(groups) == 1:
+        (groups,) = groups
     named = [name for name in (time, groups) if name is not None and np.ndim(name) == 0]
     if time is not None and not named:
         raise ValueError("time must be the name of a column.")
@@ -101,12 +103,17 @@ def validate(
         shuffled_balanced=confusion_matrix(codes, if_shuffled).recall.mean(),
         as_before=float(as_before) if plan.name == "forward" else None,
         unseen=classes.labels[np.unique(unseen)].tolist(),
-        unlabelled=int((~known).sum()),
+        unlabelled=table[label][~known]
+        .astype(object)
+        .fillna("")
+        .map(repr)
+        .value_counts()
+        .to_dict(),
         measurements=[name for name in features.values if name not in features.categories],
         categories=features.categories,
         gaps={n: int(gaps) for n, v in features.values.items() if (gaps := v.isna().sum())},
         could_group=features.could_group,
-        duplicates=int(features.frame().duplicated(keep=False).sum()),
+        duplicates=features.copies(),
         rows=len(codes),
     )
     return Evaluation(

@@ -133,11 +133,39 @@ def test_a_messy_table_gives_the_figure_of_its_clean_part():
     report = nn.evaluate(messy, "y", folds=3)
     assert_same_guesses(report, nn.evaluate(clean, "y", folds=3).predictions)
     assert list(report.dropped_columns) == list(messy.columns[3:])
-    assert "4 dropped for a missing label" in repr(report)
+    assert all(f"1 with {word!r}" in repr(report) for word in ["NA", "?", "NULL", ""])
+    assert all(name in repr(report) for name in messy.columns[3:])
+
+
+def test_predictors_that_only_look_like_ids_or_times_are_kept():
+    rng, table = np.random.default_rng(0), clouds().sort_values("a")
+    lookalikes = {
+        "customer": rng.choice(["new", "regular", "vip"], 60),
+        "household": rng.integers(1, 7, 60),
+        "has_id": rng.random(60) < 0.5,
+        "days since start date": rng.integers(400, size=60),
+    }
+    unusable = {
+        "pay": [f"${n:,}" for n in rng.integers(10**5, size=60)],
+        "dose": np.arange(60) // 12,
+    }
+    report = nn.evaluate(table.assign(**lookalikes, **unusable), "y", folds=2, drop=None)
+    assert list(report.dropped_columns) == list(unusable)
+    assert "unit or sign" in report.dropped_columns["pay"]
+    assert "keep=" in repr(report)
+    assert "equal rows" not in repr(report)
+
+
+def test_a_perfect_score_is_not_doubted_and_its_wide_interval_is_explained():
+    report = nn.evaluate(clouds(shift=50), "y", groups=np.arange(60) % 3, folds=3, drop={"b"})
+    assert report.accuracy == 1
+    assert "not clearly" not in repr(report)
+    assert "each counts as one row" in repr(report)
 
 
 def test_a_nearly_empty_column_costs_no_rows_and_equal_rows_are_mentioned_once():
-    table = clouds().round().assign(rare=[1.5, 4.0] + [np.nan] * 58)
+    table = clouds(30).iloc[np.random.default_rng(0).permutation(60) // 2]
+    table = table.assign(c=table.a * table.b, rare=[1.5, 4.0] + [np.nan] * 58)
     report = nn.evaluate(table, "y", folds=3)
     assert len(report.predictions) == 60
     assert "rare (58 of 60)" in repr(report)
