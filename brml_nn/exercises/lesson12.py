@@ -41,3 +41,34 @@ distance_shares = FunctionExercise(
         "standardising, which makes every variance 1, gives every column an equal share."
     ),
 )
+
+
+def our_balanced_accuracy(predicted: np.ndarray, truth: np.ndarray) -> float:
+    return np.mean([np.mean(predicted[truth == c] == c) for c in np.unique(truth)])
+
+
+def _guesses(seed: int) -> Case:
+    rng = np.random.default_rng(seed)
+    truth = rng.choice([2, 5, 7], 60, p=[0.7, 0.2, 0.1])
+    predicted = np.where(rng.random(60) < 0.5, truth, rng.choice([2, 5, 7], 60, p=[0.8, 0.1, 0.1]))
+    return Case("60 rows in three classes of unequal size", (predicted, truth))
+
+
+balanced_accuracy = FunctionExercise(
+    task="Return the mean of the classes' recalls.",
+    model=our_balanced_accuracy,
+    cases=lambda: [_guesses(0), _guesses(1)],
+    mistakes={
+        "That is the plain accuracy, in which a large class counts for more.": (
+            lambda predicted, truth: np.mean(predicted == truth)
+        ),
+        "That divides by the rows that were called c. Recall divides by those that really are.": (
+            lambda predicted, truth: our_balanced_accuracy(truth, predicted)
+        ),
+    },
+    hints=[
+        "predicted[truth == c] holds the guesses for the rows that really are of class c.",
+        "Its share equal to c is one recall. Take the mean over np.unique(truth).",
+    ],
+    explanation="Each class has an equal say, so always guessing one of C classes scores 1/C.",
+)

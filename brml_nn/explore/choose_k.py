@@ -5,23 +5,24 @@ from matplotlib.ticker import MaxNLocator
 
 from .._core.neighbours import nearest
 from ..classify.knn import vote
-from ..classify.leave_one_out import warn_of_duplicates
+from ..classify.leave_one_out import method_name, most_left_out, warn_of_duplicates
 from ..plots.class_map import ClassMap
 from ..plots.style import GREY, INK, figure, label, legend_below
 from .controls import int_slider
 from .frame import Explorer
-from .shared import cursor, labelled_or_moons
+from .shared import cursor, rows_to_tune
 
 LARGEST_K = 40
 
 
 def choose_k(x: Any = None, labels: Any = None) -> Explorer:
-    """k on the decision map and on the two error curves. Pass your own rows and labels, or none."""
-    train, classes = labelled_or_moons(x, labels)
+    """k on the decision map and on the two error curves. Pass rows and labels, or a report."""
+    train, classes, out = rows_to_tune(x, labels)
     points, truth, n = train.values, classes.codes, len(train.values)
-    ks = np.arange(1, min(LARGEST_K, n - 1) + 1)
-    others, r2 = nearest(points, points, len(ks), exclude=0)
-    warn_of_duplicates(r2[:, 0])
+    ks = np.arange(1, min(LARGEST_K, n - most_left_out(out)) + 1)
+    others, r2 = nearest(points, points, len(ks), out)
+    if labels is not None:  # a report has said so already
+        warn_of_duplicates(r2[:, 0], train.index)
     everyone, _ = nearest(points, points, len(ks))
     misread, misread_seen = (
         np.array([vote(truth[index[:, :k]]) != truth for k in ks]) for index in (others, everyone)
@@ -38,7 +39,7 @@ def choose_k(x: Any = None, labels: Any = None) -> Explorer:
     plane = ClassMap(left, train, classes)
     plane.add_rings("misread when left out")
     voters = None if plane.mesh is None else truth[nearest(plane.mesh, points, len(ks))[0]]
-    right.plot(ks, misread.sum(axis=1), color=INK, label="leave-one-out")
+    right.plot(ks, misread.sum(axis=1), color=INK, label=method_name(out).lower())
     right.plot(ks, misread_seen.sum(axis=1), "--", color=GREY, label="training")
     for axis in (right.xaxis, right.yaxis):
         axis.set_major_locator(MaxNLocator(6, integer=True))
@@ -53,7 +54,7 @@ def choose_k(x: Any = None, labels: Any = None) -> Explorer:
         line.set_xdata([k, k])
         return (
             f"k = {k}. Training errors: {misread_seen[k - 1].sum()}. "
-            f"Leave-one-out errors: {misread[k - 1].sum()} of {n:,}."
+            f"{method_name(out)} errors: {misread[k - 1].sum()} of {n:,}."
         )
 
     return Explorer(

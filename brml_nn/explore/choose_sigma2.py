@@ -3,22 +3,23 @@ from typing import Any
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from ..classify.leave_one_out import warn_of_duplicates
+from ..classify.leave_one_out import method_name, warn_of_duplicates
 from ..classify.sigma2_search import LeaveOneOut
 from ..classify.sigma2_selection import readable, select_on
 from ..plots.class_map import ClassMap
 from ..plots.style import INK, figure, label, legend_below
 from .controls import log_slider, log_stops
 from .frame import Explorer
-from .shared import PosteriorShading, cursor, labelled_or_moons
+from .shared import PosteriorShading, cursor, rows_to_tune
 
 
 def choose_sigma2(x: Any = None, labels: Any = None) -> Explorer:
-    """σ² on the leave-one-out curve, starting at its best. Pass your rows and labels, or none."""
-    train, classes = labelled_or_moons(x, labels)
-    loo = LeaveOneOut(train.values, classes)
+    """σ² on the leave-one-out curve, starting at its best. Takes what `choose_k` takes."""
+    train, classes, out = rows_to_tune(x, labels)
+    loo = LeaveOneOut(train.values, classes, out)
     chosen = select_on(loo)
-    warn_of_duplicates(loo.nearest_distance)
+    if labels is not None:  # a report has said so already
+        warn_of_duplicates(loo.nearest_distance, train.index)
     control = log_slider("σ²", chosen.best, chosen.grid[0], chosen.grid[-1])
     stops = log_stops(control)
     sweep = loo.sweep(stops)
@@ -37,7 +38,7 @@ def choose_sigma2(x: Any = None, labels: Any = None) -> Explorer:
     right.semilogx(stops, sweep.errors, color=INK, drawstyle="steps-mid")
     right.set_ylim(bottom=0)
     right.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    label(right, "σ²", f"leave-one-out errors out of {chosen.n:,}")
+    label(right, "σ²", f"errors out of {chosen.n:,}")
     line = cursor(right)
     legend_below(picture, columns=5)
 
@@ -48,6 +49,7 @@ def choose_sigma2(x: Any = None, labels: Any = None) -> Explorer:
             shading.paint(sigma2)
         plane.ring(misread)
         line.set_xdata([sigma2, sigma2])
-        return f"σ² = {readable(sigma2)}. Leave-one-out errors: {misread.sum()} of {chosen.n:,}."
+        errors = f"{method_name(out)} errors: {misread.sum()} of {chosen.n:,}"
+        return f"σ² = {readable(sigma2)}. {errors}."
 
     return Explorer(picture, {"sigma2": control}, [*plane.artists, line], draw)

@@ -25,7 +25,7 @@ def many_refits() -> Explorer:
     def parts(p: Floats) -> tuple[float, float]:
         return float(np.mean((p.mean(axis=0) - eta) ** 2)), float(p.var(axis=0).mean())
 
-    control = log_slider("σ²", 0.01, 0.001, 100, step=0.2, named=[0.25])
+    control = log_slider("σ²", 0.01, 0.001, 100, step=0.2, named=[0.25, 10])
     stops = log_stops(control)
     bias2, variance = np.transpose([parts(posteriors(sigma2)) for sigma2 in stops])
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 
 from ..datasets import load_nndata
@@ -26,7 +28,7 @@ def mistake_switches() -> Explorer:
         ax.spines[["top", "right"]].set_visible(False)
     bars = first.barh(["five", "nine"], 0, 0.7, color=[BLUE, ORANGE], ec=[BLUE, ORANGE], lw=2)
     (bar,) = rate.barh([""], 0, 0.7, color=GREEN)
-    dotted = {"color": INK, "ls": ":"}
+    dotted: dict[str, Any] = {"color": INK, "ls": ":"}
     marks = [
         first.vlines(right_scores[0], [-0.5, 0.5], [0.5, 1.5], label="correct value", **dotted),
         rate.axvline(right_accuracy, **dotted),

@@ -46,6 +46,6 @@ def scores_and_scan() -> Explorer:
 
     controls = {
         "name": choice("scenario", "mean step", list(SCENARIOS)),
-        "k": int_slider("neighbours k", 10, 1, LARGEST_K),
+        "k": int_slider("neighbours k", 10, 1, LARGEST_K, named=[1]),
     }
     return Explorer(picture, controls, [values, scores, curve, peak], draw)

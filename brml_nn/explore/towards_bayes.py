@@ -63,7 +63,7 @@ def towards_bayes() -> Explorer:
         )
 
     controls = {
-        "n": log_slider("N", 100, 10, 10_000, step=0.5),
+        "n": log_slider("N", 100, 10, 10_000, step=0.5, named=SIZES.tolist()),
         "k": int_slider("k", 1, 1, LARGEST_K, 2, named=[3, 9]),
     }
     return Explorer(picture, controls, [votes, truth, curve, dot], draw)

@@ -127,7 +127,7 @@ class Evaluation(Report):
             "forward": "on later rows",
         }[self.validation]
         low, high = figure.interval
-        title = f"{figure.name} {figure.value:.1%} {where} (95% interval {low:.0%} to {high:.0%})"
+        title = f"{figure.name} {figure.value:.1%} {where} (95% interval {low:.1%} to {high:.1%})"
         if figure.value <= figure.baseline + 1e-12:
             return f"{title}: no better than the baseline"
         doubtful = low <= figure.baseline and figure.value < 1

@@ -260,7 +260,7 @@ print(f"false alarms with the best of the four: {tried.max(axis=1).mean():.0%}")
 # 1. For each $k$ of 1, 3, 10, 30 and 100, up to $N/4$, and for up to twelve gaps $d$ spread on a log
 #    scale from 1 to $N/2$, let $C_{kd}$ count the edges to the $k$ nearest that have gap at most $d$.
 # 2. These counts have very different sizes. With $N = 500$ and $k = 10$ we expect 20 edges at gap 1,
-#    so 30 more is enormous. At gap 250 we expect 3,750, and 30 more is nothing. KS uses one ruler for
+#    so 30 more is enormous. At gaps up to 250 we expect 3,750, and 30 more is nothing. KS uses one ruler for
 #    every $d$, which is why it misses near-repeats. So give each count its own:
 #
 # $$
@@ -268,7 +268,8 @@ print(f"false alarms with the best of the four: {tried.max(axis=1).mean():.0%}")
 # $$
 #
 # 3. Here $\mu_{kd}$ and $\sigma_{kd}$ are the count's mean and standard deviation over all the
-#    $R + 1$ orders tried, the file's own included. No order is treated specially.
+#    $R + 1$ orders tried, the file's own included. No order is treated specially. (A file far from the
+#    rest inflates $\sigma_{kd}$, so its $z$ never passes $\sqrt{R}$. It still ranks first.)
 # 4. Too few short gaps are as suspicious as too many, so drop the sign. The **omnibus** statistic is
 #
 # $$

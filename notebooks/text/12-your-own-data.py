@@ -4,104 +4,136 @@
 # **Does it work on my table?**
 #
 # The digits came clean: all numbers, all in the same units, nothing missing. A real table has names
-# and dates in it, grams beside millimetres, and holes. In about 35 minutes we take one from file to
-# conclusion. Then you can do the same with yours, by changing two lines.
+# and dates in it, grams beside millimetres, words, and holes. In about 40 minutes you will take one from
+# file to conclusion, first by hand and then in one call. Then you can do the same with yours.
 #
 # Our table describes penguins of three species, measured near Palmer Station in Antarctica by
 # Kristen Gorman and the station's long-term research programme. Can a ruler and a scale tell the
 # species?
-#
-# ## Read the file
-#
-# For your own data, set `path` to a CSV or TSV file, such as `"my data.csv"` in this notebook's
-# folder, and `label` to the name of the column to predict. Then run all the cells. The code will
-# follow your table, though the text will go on about penguins.
 
 # %%
 import numpy as np
+import pandas as pd
 
 import brml_nn as nn
-from brml_nn import exercises, explore, scoring, tables
+from brml_nn import exercises, explore, plots, tables
 
-path = tables.PENGUINS
-label = "species"
-
-table = nn.read_table(path)
-print(table.head().to_string())
+penguins = nn.read_table(tables.PENGUINS_WITH_SEX)
+print(penguins.head().to_string())
 
 # %% [markdown]
-# `read_table` copes with semicolons, decimal commas, a title above the header and blank lines. It
-# keeps the rows in their order, which we will need. If it would have to guess, it stops and says
-# what to tell it.
+# ## By hand
 #
-# ## Choose the columns
+# **Choose the columns.** Each one becomes part of the distance, so each must earn its place. An ID or
+# a date says where a row sits in the file, not what the bird is like. This file is sorted by species,
+# so `id` alone would predict the label almost perfectly, and be useless for a new bird.
 #
-# Every column that we keep becomes part of the distance, so each must earn its place. An ID or a
-# time says where a row sits in the file, not what the bird is like. This file is sorted by species,
-# so the `id` column alone would predict the label almost perfectly, and be useless for a new bird.
+# That leaves four measurements and the sex. First try the measurements as they are, without the birds
+# that have gaps.
 
 # %%
-data = tables.prepare(table, label)
-data
-
-# %% [markdown]
-# Read that report, because `prepare` goes by rules of thumb. It cannot know that a column was
-# filled in *after* the label was known, or that a postcode is not a quantity. Overrule it with
-# `drop=["name"]` or `keep=["name"]`. Look at the dropped rows too: if one class has most of the
-# gaps, what is left no longer represents it.
-#
-# ## Set a test set aside
-#
-# We hold back a random quarter of each class now, before making any choice.
-
-# %%
-x_raw, y_train, x_raw_test, y_test = data.split(test_share=0.25, seed=0)
-print(len(x_raw), "training rows and", len(x_raw_test), "test rows")
-
-# %% [markdown]
-# ## First try: the numbers as they are
-
-# %%
-raw = nn.select_sigma2(x_raw, y_train)
+measured = penguins.iloc[:, 4:]
+species, whole = penguins["species"], measured.notna().all(axis=1)
+raw = nn.select_sigma2(measured[whole], species[whole])
 print("leave-one-out errors:", raw.errors.min(), "of", raw.n)
 print("\nstandard deviations")
-print(x_raw.std(ddof=0).round(1).to_string())
+print(measured.std(ddof=0).round(1).to_string())
 
 # %% [markdown]
-# That is 36 errors in 258, and the standard deviations say why. Two birds typically differ by
-# hundreds of grams but by only a few millimetres of bill. The distance adds up squares of these
-# numbers without regard to their units, so it is nearly all mass.
+# The standard deviations say why that is poor. Two birds typically differ by hundreds of grams but
+# by only a few millimetres of bill. The distance adds up the squares of these numbers without regard
+# to their units, so it is nearly all mass. Three steps mend the table.
 #
-# ## Scale
-#
-# As in [lesson 10](10-metrics-and-dimensions.ipynb), measure each column $j$ in its own standard
-# deviations:
+# 1. **Scale.** Measure each column $j$ from its mean $\mu_j$, in its own standard deviations $s_j$.
+#    Every column then adds the same amount to $r^2$ on average, namely 2.
 #
 # $$
-# z_j = \frac{x_j - \mu_j}{s_j} . \tag{12.1}
+# z_j = \frac{x_j - \mu_j}{s_j} \tag{12.1}
 # $$
 #
-# The mean $\mu_j$ and the standard deviation $s_j$ come from the *training* rows. The test rows are
-# scaled with the same numbers, as any future bird would be.
+# 2. **Fill the gaps** with the column's median, a value that says little. Dropping those rows is
+#    worse: a new bird with a gap still needs an answer, and the rows with gaps may not be typical.
+# 3. **Code the category.** Give each of its values, and "unknown" too, a column that is 1 for the
+#    rows with that value and 0 for the rest. This is *one-hot* coding. Birds of different sex then
+#    differ by 1 in two columns, which also adds 2 to $r^2$.
 
 # %%
-x_train = tables.standardise(x_raw)
-x_test = tables.standardise(x_raw_test, like=x_raw)
-choice = nn.select_sigma2(x_train, y_train)
-choice
+z = (measured - measured.mean()) / measured.std(ddof=0)
+one_hot = pd.get_dummies(penguins["sex"].fillna("unknown"), dtype=int)
+coded = z.fillna(z.median()).join(one_hot)
+print(coded.head().round(1).to_string())
+
+mended = nn.select_sigma2(coded, species)
+print("\nleave-one-out errors:", mended.errors.min(), "of", mended.n)
 
 # %% [markdown]
-# From 36 errors to 1. In the raw units, no choice of $\sigma^2$ could have done that.
+# That is far better, but it is not a figure to quote, for two reasons.
 #
-# Two explorers accept any labelled table: `choose_sigma2`, and lesson 01's `choose_k`. With more
-# than two columns they cannot draw a map, so they show the rows along the two directions of most
-# spread. The errors are still computed from all the columns.
+# - We chose $\sigma^2$ to make that very count small, and each left-out bird had helped to set the
+#   means and medians. A fair test redoes *every* step without the rows that it tests.
+# - Leave-one-out assumes that the rows are IID, and [lesson 09](09-are-the-digits-iid.ipynb) showed
+#   what can happen when they are not.
+#
+# ## In one call
+#
+# `nn.evaluate` deals with both. It cuts the rows into five parts, called *folds*. Each fold in turn is
+# predicted by a classifier that was coded, filled, scaled and tuned on the other four.
+#
+# Before cutting, it runs the omnibus test of [lesson 08](08-where-and-how-strong.ipynb) within the
+# classes. If the order looks random, it deals the rows into folds at random. If not, nearby rows may be
+# near copies, so it keeps them together: each fold is one consecutive block of each class.
+#
+# **This is the only cell to change for your own table.** Set `path` to a CSV, TSV or Excel file, such
+# as `"my data.csv"` in this notebook's folder, and `label` to the column to predict. Then run all the
+# cells. The outputs of this section will follow your table, though the text goes on about penguins.
+
+# %%
+path = tables.PENGUINS_WITH_SEX
+label = "species"
+
+groups = None  # if several rows come from one person or thing, the column that says which
+time = None  # or, if you want to predict later rows from earlier ones, the column of times
+balanced = False  # True if a rare class matters as much as a common one
+drop = []  # columns that would not be known when the prediction is needed
+
+# %%
+table = nn.read_table(path)
+report = nn.evaluate(table, label, groups=groups, time=time, balanced=balanced, drop=drop)
+report
+
+# %% [markdown]
+# Read it from the top.
+#
+# 1. **The heading** is the figure to quote, with its interval.
+# 2. **Validated by** says what the figure means. The penguins fail the test of order, so the folds are
+#    blocks. (`report.iid` has the detail. They are listed nest by nest, so the sexes take turns.)
+# 3. **The baseline** is what you get for nothing. An accuracy means little without it.
+# 4. **Shuffled folds** is what we would have claimed had we ignored the order. Here it is much the
+#    same, so the order does no harm. In [lesson 13](13-new-speakers-new-days.ipynb) it does a great deal.
+# 5. **Recall** is the share of a class's rows that were found.
+# 6. **The rest** says what was done to each column. Check it, because it comes from rules of thumb.
+#    They cannot know that a column was filled in *after* the label was known, or that a postcode is not
+#    a quantity. Overrule them with `drop=` or `keep=`.
+
+# %%
+plots.evaluation(report)
+
+# %% [markdown]
+# A fair account might read:
+#
+# > From four body measurements and the sex, soft nearest neighbours named the species of 98.3% of 344
+# > penguins (95% interval 95.0% to 99.6%), in five folds of consecutive birds. Always guessing the commonest
+# > species gives 44.2%. All the birds come from one region, so the figure may not hold elsewhere.
+#
+# Two explorers take a report. They show its coded rows, along the two directions of most spread if
+# there are more than two columns, and they leave out the same units as the report did: here, blocks. Use
+# them to look around. The figure to quote is still the report's.
 #
 # **Predict.** Which two species will be confused first as $\sigma^2$ grows? Which will be the only
 # one left standing at the far right?
 
 # %%
-explore.choose_sigma2(x_train, y_train)
+explore.choose_sigma2(report)
 
 # %% [markdown]
 # <details><summary>What to notice</summary>
@@ -115,104 +147,58 @@ explore.choose_sigma2(x_train, y_train)
 # **Predict.** Where on the picture will kNN's errors be? Will the choice of $k$ matter much?
 
 # %%
-explore.choose_k(x_train, y_train)
+explore.choose_k(report)
 
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# They are all where the Adelies meet the Chinstraps. Over the whole slider the count stays between
-# 1 and 5, so there is no point in fine tuning.
+# Most are where the Adelies meet the Chinstraps. Look too for the birds that were never measured:
+# filling gave them the median of every column, so little but luck decides their species. The count moves
+# by only a few birds, so there is no point in fine tuning.
 #
 # </details>
 #
-# ## Is the table IID?
+# ## A rare class
 #
-# We ask for Euclidean distance, the one that our classifier uses. With more than three columns the
-# default would be cosine distance, which ignores a row's overall size.
-#
-# **Predict.** Given how the file is sorted, is there any $k$ at which it will pass?
+# Back to the penguins. Suppose that we had not measured the lengths of bills or flippers.
 
 # %%
-explore.iid_test(x_train, metric="euclidean")
+lengths = ["bill length (mm)", "flipper (mm)"]
+plain = nn.evaluate(penguins, "species", drop=lengths)
+plots.evaluation(plain)
 
 # %% [markdown]
-# <details><summary>What to notice</summary>
+# An accuracy of 79.9% sounds useful, yet not one Chinstrap is found. In the columns that remain they
+# look just like Adelies, who outnumber them two to one, so "Adelie" is always the better bet. The
+# classifier is doing what we asked. If we came to count Chinstraps, we asked for the wrong thing.
 #
-# It fails at every $k$: a bird's neighbours are of its own species, and so are close to it in the
-# file. This kind of order is harmless to us. We split each class at random, and the classifier does
-# not use the order of the rows.
+# 1. With $C$ classes, the accuracy is the mean of their recalls $R_c$, *weighted by their sizes*. A
+#    small class hardly counts. The **balanced accuracy** gives each class an equal say:
 #
-# </details>
+# $$
+# \text{accuracy} = \sum_c \frac{N_c}{N} R_c ,
+# \qquad
+# \text{balanced accuracy} = \sum_c \frac{1}{C} R_c . \tag{12.2}
+# $$
 #
-# The question that matters is whether there is order *within* a class.
+# 2. So the balanced accuracy is the plain accuracy of a world in which the classes are equally common.
+# 3. The best guess in that world comes from Bayes' rule with that world's priors, $p(c) = 1/C$. They
+#    no longer cancel the $1/N_c$ of the density (3.2), so the winner is the class with the largest
+#    *mean* kernel, $S_c / N_c$, in place of the largest sum.
+#
+# `balanced=True` uses those priors, and chooses $\sigma^2$ for the balanced accuracy.
 
 # %%
-for name, rows in x_train.groupby(y_train):
-    if len(rows) >= 20:
-        print(f"{name!s:12} p = {nn.check_iid(rows, metric='euclidean').p_value:.3f}")
+equal = nn.evaluate(penguins, "species", drop=lengths, balanced=True)
+for name, each in [("counted priors", plain), ("equal priors", equal)]:
+    recalls = "  ".join(f"{kind} {share:4.0%}" for kind, share in each.recall.items())
+    print(
+        f"{name:15} accuracy {each.accuracy:.1%}  balanced {each.balanced_accuracy:.1%}  {recalls}"
+    )
 
 # %% [markdown]
-# Two of the three are below 0.05, which luck would seldom do. So there is probably some order, and
-# there is a reason for it: within a species the birds are listed season by season and nest by nest.
-# Does it flatter leave-one-out? As in [lesson 09](09-are-the-digits-iid.ipynb), leave out each
-# row's neighbours in the file as well.
-
-# %%
-width = min(10, len(x_train) // 10)
-blocked = nn.select_sigma2(x_train, y_train, [choice.best], exclude=width)
-print(f"errors with {width} rows left out on each side: {blocked.errors[0]} of {blocked.n}")
-
-# %% [markdown]
-# Two errors in place of one. The order is there, but it does not change the picture.
-#
-# ## Report
-
-# %%
-predicted = nn.soft_near_neigh(x_train, x_test, y_train, choice.best)
-scoring.accuracy(predicted, y_test)
-
-# %% [markdown]
-# Five errors in 84, when leave-one-out made one in 258! Before blaming the method, remember how few
-# rows these are. A handful of birds are hard to place, and it is luck which side of the split they
-# fall on. Repeat the *whole* procedure, scaling and tuning included, on other splits.
-
-# %%
-errors = []
-for seed in range(10):
-    a, a_labels, b, b_labels = data.split(seed=seed)
-    a, b = tables.standardise(a), tables.standardise(b, like=a)
-    best = nn.select_sigma2(a, a_labels).best
-    errors.append(scoring.accuracy(nn.soft_near_neigh(a, b, a_labels, best), b_labels).errors)
-
-print("test errors:", errors)
-print(f"mean accuracy: {1 - np.mean(errors) / len(y_test):.1%}")
-print(f"always guessing the commonest class: {data.labels.value_counts(normalize=True).max():.1%}")
-
-# %% [markdown]
-# Our first split was the unluckiest of the ten. The splits reuse the same birds, so they are not ten
-# independent experiments, but their mean is steadier than any one of them. A fair report might read:
-#
-# > From four standardised body measurements, soft nearest neighbours named the species of about 97%
-# > of held-out penguins (0 to 5 errors in 84, over ten random splits). Always guessing the commonest
-# > species gives 44%. Two birds without measurements were left out. All the birds come from one
-# > region, so the figure may not hold elsewhere.
-#
-# ## The same in scikit-learn
-#
-# With the `sklearn` extra installed, the classifier fits into a pipeline, which redoes the scaling
-# and the choice of $\sigma^2$ inside every fold.
-#
-# ```python
-# from sklearn.model_selection import StratifiedKFold, cross_val_score
-# from sklearn.pipeline import make_pipeline
-# from sklearn.preprocessing import StandardScaler
-#
-# from brml_nn.sklearn import SoftNearestNeighbours
-#
-# model = make_pipeline(StandardScaler(), SoftNearestNeighbours(sigma2="loo"))
-# folds = StratifiedKFold(5, shuffle=True, random_state=0)
-# accuracies = cross_val_score(model, data.x, data.labels, cv=folds)
-# ```
+# Now 66% of the Chinstraps are found, but at the price of more than half the Adelies. Priors move the
+# errors from one class to another. They cannot supply what the columns do not hold.
 #
 # ## Exercises
 #
@@ -220,7 +206,7 @@ print(f"always guessing the commonest class: {data.labels.value_counts(normalize
 #
 # The squared distance between two rows is a sum with one term for each column. Average each term
 # over all pairs of rows, and return each column's share of the total. Then try your function on
-# `x_raw.to_numpy()`.
+# `measured[whole].to_numpy()`.
 
 
 # %%
@@ -232,19 +218,33 @@ def distance_shares(x):
 exercises.distance_shares.check(distance_shares)
 
 # %% [markdown]
-# ### Exercise 2 (pencil): a column in disguise
+# ### Exercise 2: the balanced accuracy
+#
+# Write (12.2). For help, run `exercises.balanced_accuracy.hint()`.
+
+
+# %%
+def balanced_accuracy(predicted, truth):
+    """Both are arrays of labels. Return the mean of the classes' recalls, from 0 to 1."""
+    ...
+
+
+exercises.balanced_accuracy.check(balanced_accuracy)
+
+# %% [markdown]
+# ### Exercise 3 (pencil): a column in disguise
 #
 # A colleague adds a column for the island that each bird came from, coded 1, 2 and 3 in alphabetical
-# order. `prepare` keeps it, since it is numeric. What does the distance now assume? How would you
-# code the islands instead?
+# order. `evaluate` takes it for a measurement, since it is numeric. What does the distance now assume?
+# What would you do instead?
 #
 # <details><summary>Solution</summary>
 #
 # It assumes that the islands lie on a line. Islands 1 and 3 add four times as much to $r^2$ as
 # islands 1 and 2 do, for no better reason than their spelling.
 #
-# Use three columns, one for each island, with a 1 for the bird's own island and 0 for the others.
-# Before scaling, any two different islands then add the same amount, 2.
+# Write the islands' names, or convert the column with `.astype("category")`. It is then coded one-hot,
+# and any two different islands add the same amount.
 #
 # Ask too whether the column belongs at all. If a species lives on only one of these islands, the
 # classifier will lean on that, and fail on a bird from anywhere else.
@@ -253,12 +253,9 @@ exercises.distance_shares.check(distance_shares)
 #
 # ## Summary
 #
-# 1. Read the file in its own order, and drop what is not a measurement.
-# 2. Set test rows aside. Scale by the training rows.
-# 3. Choose $\sigma^2$ by leave-one-out.
-# 4. Test for order within each class, and see whether it changes the error.
-# 5. Report the accuracy with its uncertainty, a baseline, and what the data do not cover.
+# - Leave out what is not a measurement. Scale the numbers, fill the gaps, and code the categories.
+# - Redo every step, tuning included, inside each fold. `nn.evaluate` does.
+# - Report how you validated, the interval, the baseline, and the recall of each class.
 #
-# That is the end of the course. It began with a rule too simple to need probability, found a
-# probability model inside it, and used the same neighbours to question the data. The map is in
-# [00 · Start here](00-start-here.ipynb).
+# Next: [13 · New speakers, new days](13-new-speakers-new-days.ipynb), where the choice of folds changes
+# the answer by nearly 40 points.

@@ -121,7 +121,7 @@ print(f"tuned by row {scores.mean():.1%}, by speaker {by_speaker.accuracy:.1%}")
 
 # %% [markdown]
 # Hardly anything, since the dip is shallow. Remember the method, though: on our next table it is worth
-# far more.
+# more.
 #
 # ## Fifteen speakers, not 990 rows
 #
@@ -150,8 +150,8 @@ print(f"tuned by row {scores.mean():.1%}, by speaker {by_speaker.accuracy:.1%}")
 # $$
 #
 # 5. The estimate $v$ rests on only $G$ numbers, and may be too small by luck. The usual allowance is to
-#    reach out Student's $t_{G-1}$ standard deviations each way, which is 2.14 for 15 groups, in place
-#    of $t_{n-1} \approx 1.96$. Width goes as $1/\sqrt{n^*}$, so multiply $n^*$ by $(t_{n-1}/t_{G-1})^2$.
+#    reach out further than 1.96 standard deviations. Student's $t$ distribution says how far: to
+#    $t_{G-1}$, which is 2.14 for 15 groups, where $n$ rows would give $t_{n-1} \approx 1.96$. Width goes as $1/\sqrt{n^*}$, so multiply $n^*$ by $(t_{n-1}/t_{G-1})^2$.
 # 6. Take an interval for that many coin tosses. Korn and Graubard (1998), whose method this is, use
 #    Clopper and Pearson's, a slightly more cautious relative of Wilson's.
 
@@ -159,7 +159,9 @@ print(f"tuned by row {scores.mean():.1%}, by speaker {by_speaker.accuracy:.1%}")
 right = np.bincount(speaker, weights=by_speaker.predictions == vowel)
 p = right.sum() / 990
 v = 15 / 14 * np.sum((right - 66 * p) ** 2) / 990**2
-print(f"990 rows are worth {p * (1 - p) / v:.0f}")
+print(
+    f"990 rows are worth {p * (1 - p) / v:.0f}; after step 5, {p * (1 - p) / v * (1.96 / 2.14) ** 2:.0f}"
+)
 for unit, lots in [("rows", None), ("speakers", speaker)]:
     low, high = scoring.accuracy(by_speaker.predictions, vowel, groups=lots).interval
     print(f"counting {unit:8} {low:.0%} to {high:.0%}")
@@ -210,11 +212,15 @@ plots.evaluation(forward)
 air = room.drop(columns=["date", "Light", "Occupancy"])
 with warnings.catch_warnings(action="ignore"):  # it rightly warns that some minutes are equal
     narrow = cross_val_score(tuned_by_row, air, room["Occupancy"], cv=TimeSeriesSplit(5))
-print(f"tuned by row {narrow.mean():.0%}, by fifths of the past {forward.accuracy:.0%}")
+wide = (forward.predictions == room["Occupancy"][-2220:]).to_numpy().reshape(5, -1).mean(axis=1)
+for how, each in [("by row", narrow), ("by fifths", wide)]:
+    print(f"tuned {how:10} {each.mean():.0%}; stretch by stretch", *(f"{s:4.0%}" for s in each))
 
 # %% [markdown]
-# Leave-one-out picks a kernel so narrow that it only copies the nearest minute. Honest validation
-# does more than lower the figure that we report. Used for tuning, it builds a better classifier.
+# Leave-one-out picks a kernel so narrow that it only copies the nearest minute. If that minute
+# misleads, it misleads for hours on end, as in the fourth stretch. So honest validation can do more than lower the
+# figure that we report: used for tuning, it gave a better classifier. Most of the gain is in that one
+# stretch, though, so do not count on its size.
 #
 # ## Four ways to cut a file
 #

@@ -192,7 +192,7 @@ explore.many_refits()
 # \frac{\text{standard deviation of } r^2}{\text{mean of } r^2} = \frac{\sqrt{8D}}{2D} = \sqrt{\frac{2}{D}} . \tag{14.6}
 # $$
 #
-# As $D$ grows, all distances become nearly equal, and the nearest point is hardly nearer than any other.
+# Call this ratio the *spread*. As $D$ grows, all distances become nearly equal, and the nearest point is hardly nearer than any other.
 # More data help very little. A ball of half the radius has $2^{-D}$ of the volume, so to halve the distance
 # to the nearest neighbour takes about $2^D$ times as many points.
 #
@@ -217,7 +217,8 @@ explore.spread_of_distances()
 #
 # We can test that explanation. Shuffle each pixel among the images, separately. Every pixel keeps its own
 # values, and only the links between pixels are lost. Then solve (14.6) for the $D$ that would give each
-# spread.
+# spread. The last figure is the nearest neighbour's $r^2$ as a share of the mean, now among all 1,200 images
+# and not the explorer's 300.
 
 # %%
 images = nn.load_nndata().x_train

@@ -1,5 +1,6 @@
 import matplotlib
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 from plots.foreign_style import foreign_style
@@ -34,6 +35,7 @@ def arguments(digits):
         "change_point": [nn.find_change_point(x, permutations=19)],
         "confusion_grid": [beyond.confusion_matrix(y, y[::-1])],
         "digits": [images[:2], "ab"],
+        "evaluation": [nn.evaluate(pd.DataFrame(x).assign(y=y), "y", folds=2)],
         "histograms": [x[:, 0]],
         "iid": [nn.check_iid(x, permutations=19)],
         "k_curve": [nn.select_k(x, y)],

@@ -1,3 +1,6 @@
+import re
+
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +9,9 @@ from sklearn.model_selection import GroupKFold, StratifiedKFold
 
 import brml_nn as nn
 from brml_nn import plots, scoring, tables
+from brml_nn._core.bundled_files import NOTEBOOKS
+
+LESSON = NOTEBOOKS / "12-your-own-data.ipynb"
 
 
 def people(seed=0, n=12, each=6):
@@ -214,3 +220,22 @@ def test_the_bundled_tables(file, label, settings, honest, shuffled):
     assert [report.accuracy, report.shuffled_accuracy] == pytest.approx(
         [honest, shuffled], abs=0.02
     )
+
+
+@pytest.mark.slow
+def test_lesson_12_is_honest_on_another_table_when_only_its_settings_change(tmp_path):
+    table = people(n=20).assign(**{"$x_": ["u", None, "v"] * 40})
+    table.to_csv(tmp_path / "my data.csv", sep=";", decimal=",", index=False)
+    cells = [c.source for c in nbformat.read(LESSON, 4).cells if c.cell_type == "code"]
+    scope, shown = {}, []
+    exec(cells[0], scope)
+    scope |= dict(path=tmp_path / "my data.csv", label="y", groups=None, time=None)
+    scope |= dict(balanced=False, drop=[])
+    for cell in (cell for cell in cells if re.search(r"\breport\b", cell)):
+        *steps, last = cell.splitlines()
+        exec("\n".join(steps), scope)
+        shown.append(eval(last, scope))
+    report, _, by_sigma2, by_k = shown
+    assert report.accuracy < 0.75 < report.shuffled_accuracy
+    for explorer in (by_sigma2, by_k):
+        assert int(re.search(r"group-out errors: (\d+) of 120", explorer.caption)[1]) > 24
