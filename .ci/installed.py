@@ -12,7 +12,13 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))
 import browser  # noqa: E402
 
-UV = [sys.executable, "-m", "uv", "--quiet"]
+UV = ["uv", "--quiet"]
+READ_THE_DATA = """
+import brml_nn as nn
+assert len(nn.load_mnist()[0]) == 10_000
+assert nn.evaluate(nn.read_table(nn.tables.PENGUINS_WITH_SEX), "species").accuracy > 0.95
+assert all(file.is_file() for file in (nn.tables.PENGUINS, nn.tables.ROOM, nn.tables.VOWELS))
+"""
 ONE_LESSON_OF_THE_SITE = """
 from pathlib import Path
 from brml_nn.classroom import site
@@ -35,10 +41,8 @@ def check(requirement: str, folder: Path) -> None:
     run(brml_nn, "copy", "mes leçons")
     copied = sorted(path.name for path in (folder / "mes leçons").iterdir())
     assert copied == sorted(path.name for path in (ROOT / "notebooks").glob("*.ipynb")), copied
-    # Between them, these two read every bundled data file but MNIST.
-    for lesson in (copied[5], copied[12]):
-        run(scripts / "jupyter", "execute", f"mes leçons/{lesson}")
-    run(scripts / "python", "-c", "import brml_nn; assert len(brml_nn.load_mnist()[0]) == 10_000")
+    run(scripts / "jupyter", "execute", f"mes leçons/{copied[0]}")
+    run(scripts / "python", "-c", READ_THE_DATA)
     with browser.serving(folder, "lab", "mes leçons", command=[str(brml_nn)]) as address:
         assert (
             b"Start here"

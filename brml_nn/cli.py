@@ -76,6 +76,8 @@ def lab(words: list[str]) -> None:
 
     folder, options = lab_folder(words)
     copy_lessons(folder)
+    if version("ipywidgets").startswith("7."):  # allowed only for Colab's sake
+        print('JupyterLab needs a newer ipywidgets for the sliders: pip install "ipywidgets>=8"')
     settings = {
         "--ServerApp.root_dir": folder.resolve(),
         "--LabApp.default_url": f"/lab/tree/{FIRST_LESSON}",
@@ -132,9 +134,9 @@ def parser() -> argparse.ArgumentParser:
         "Open lecture 1 or 2 in the browser.",
         usage="brml-nn present {1,2} [Voilà options]",
     ).add_argument("lecture", type=int, choices=[1, 2])
-    command("site", "Build the web edition in a new or empty folder.").add_argument(
-        "folder", metavar="DIR", type=Path
-    )
+    command(
+        "site", "Build the web edition in a new or empty folder, or over an earlier build."
+    ).add_argument("folder", metavar="DIR", type=Path)
     return top
 
 

@@ -13,6 +13,7 @@ from .controls import choice, int_slider, log_slider, switch
 from .frame import Explorer
 from .gestures import Draw
 from .pad import DRAWINGS, digit_image
+from .shared import a_digit
 
 PAIR, TEN = "fives and nines", "all ten"
 ROWS, COLUMNS, PEN = 3, 3, 0.05
@@ -74,7 +75,8 @@ def draw_digit() -> Explorer:
         winner = vote(labels[near[:k]][None])[0]
         return (
             f"{drawing.capitalize()}, {'sized and centred' if centre else 'as drawn'}, among "
-            f"{len(x):,} images. At σ² = {readable(sigma2)} it is a {posterior.argmax()}, with "
+            f"{len(x):,} images. At σ² = {readable(sigma2)} it is {a_digit(posterior.argmax())}, "
+            f"with "
             f"probability {percent(posterior.max())}. At k = {k} the vote is for {winner}, with "
             f"{np.sum(labels[near[:k]] == winner)} of {k}. The nearest is at distance "
             f"{np.sqrt(max(r2.min(), 0)):,.0f}."

@@ -9,6 +9,7 @@ from ..plots.digit_grid import DigitGrid
 from ..plots.style import GREEN, INK, PURPLE, RED, figure, label, legend_below
 from .controls import int_slider
 from .frame import Explorer
+from .shared import a_digit
 
 SEAM, STEP, WIDEST, SHOWN = 5001, 10, 300, 6
 WIDTHS = np.arange(0, WIDEST + 1, STEP)
@@ -60,8 +61,8 @@ def left_out_block() -> Explorer:
         dots.set_data([m, m], [part[step] for part in errors])
         misread = wrong[step, shown]
         inks = [INK] * SHOWN + [RED if bad else INK for bad in misread]
-        names = [f"a {digit}" for digit in y[shown]]
-        names += [f"a {y[j]}\n{abs(j - i)}" for i, j in zip(shown, found, strict=True)]
+        names = [a_digit(digit) for digit in y[shown]]
+        names += [f"{a_digit(y[j])}\n{abs(j - i)}" for i, j in zip(shown, found, strict=True)]
         digits.show(np.array([images[row] for row in [*shown, *found]]), inks, names)
         return (
             f"With m = {m}, 1-NN misreads {errors[0][step]:.1f}% of the digits before the seam and "

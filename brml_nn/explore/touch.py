@@ -17,10 +17,12 @@ class Touch(anywidget.AnyWidget):
     _esm = Unicode("\n".join(file.read_text(encoding="utf-8") for file in SCRIPTS)).tag(sync=True)
     gestures: List = List().tag(sync=True)
 
-    def unseen(self) -> widgets.Output:
+    def unseen(self) -> widgets.DOMWidget:
         """A holder for it. A box fails whole if a child's front end is missing; this does not."""
         view = {"output_type": "display_data", "data": {WIDGET_VIEW: view_of(self)}, "metadata": {}}
         layout = {"height": "0", "margin": "0", "overflow": "hidden", "visibility": "hidden"}
+        if widgets.__version__.startswith("7."):  # its Output fails in the classic Notebook
+            return widgets.Box([self], layout=layout)
         return widgets.Output(outputs=(view,), layout=layout)
 
 
