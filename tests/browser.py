@@ -2,13 +2,13 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from urllib.parse import urlparse
 
 import nbformat
 
@@ -84,7 +84,8 @@ def offline_page(browser, width=1280, height=800):
         strays.append(route.request.url)
         route.abort()
 
-    page.route(lambda url: urlparse(url).hostname != "127.0.0.1", refuse)
+    # A pattern, since a function would bring every request through Python.
+    page.route(re.compile(r"^(?!\w+://127\.0\.0\.1[:/])"), refuse)
     try:
         yield page
     finally:

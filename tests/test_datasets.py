@@ -28,7 +28,7 @@ def test_mnist_is_the_official_test_set_and_rebuilds_the_bundled_files(tmp_path,
 
     (tmp_path / "images").write_bytes(images)
     (tmp_path / "labels").write_bytes(labels)
-    script = [sys.executable, Path(__file__).parents[2] / "data" / "rebuild.py", "--out", "."]
+    script = [sys.executable, Path(__file__).parents[1] / "data" / "rebuild.py", "--out", "."]
     subprocess.run([*script, "images", "labels"], cwd=tmp_path, check=True)
     assert_same(nn.load_nndata(tmp_path / "NNdata.mat"), digits)
     swapped = subprocess.run([*script, "labels", "images"], cwd=tmp_path, capture_output=True)

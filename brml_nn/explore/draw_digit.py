@@ -76,9 +76,8 @@ def draw_digit() -> Explorer:
         return (
             f"{drawing.capitalize()}, {'sized and centred' if centre else 'as drawn'}, among "
             f"{len(x):,} images. At σ² = {readable(sigma2)} it is {a_digit(posterior.argmax())}, "
-            f"with "
-            f"probability {percent(posterior.max())}. At k = {k} the vote is for {winner}, with "
-            f"{np.sum(labels[near[:k]] == winner)} of {k}. The nearest is at distance "
+            f"with probability {percent(posterior.max())}. At k = {k} the vote is for {winner}, "
+            f"with {np.sum(labels[near[:k]] == winner)} of {k}. The nearest is at distance "
             f"{np.sqrt(max(r2.min(), 0)):,.0f}."
         ).replace(" a 8,", " an 8,")
 

@@ -2,7 +2,7 @@
 
 import browser as driver
 import pytest
-from lessons.walk import CORE, LESSONS, SETTINGS, walk
+from lessons.walk import CORE, LESSONS, SETTINGS, laptop, walk
 
 
 @pytest.fixture(scope="module")
@@ -13,6 +13,12 @@ def lab(chromium, tmp_path_factory):
         yield address
 
 
+@pytest.fixture(scope="module")
+def page(chromium, lab):
+    with laptop(chromium, lab) as page:
+        yield page
+
+
 @pytest.mark.parametrize("name", LESSONS[CORE:])
-def test_a_lesson_is_walked_forwards_and_back(chromium, lab, name):
-    walk(chromium, lab, name)
+def test_a_lesson_is_walked_forwards_and_back(page, name):
+    walk(page, name)

@@ -6,7 +6,7 @@ from urllib.request import urlopen
 
 import browser as driver
 import pytest
-from lessons.walk import CORE, LESSONS, SETTINGS, walk
+from lessons.walk import CORE, LESSONS, SETTINGS, laptop, walk
 from playwright.sync_api import expect
 
 from brml_nn.saving import WIDGET_VIEW
@@ -23,6 +23,12 @@ def lab(chromium, folder):
         yield address
 
 
+@pytest.fixture(scope="module")
+def page(chromium, lab):
+    with laptop(chromium, lab) as page:
+        yield page
+
+
 def test_it_needs_its_token_and_opens_on_lesson_00(chromium, lab):
     with pytest.raises(HTTPError, match="403"):
         urlopen(f"{lab}/api/contents")
@@ -32,8 +38,8 @@ def test_it_needs_its_token_and_opens_on_lesson_00(chromium, lab):
 
 
 @pytest.mark.parametrize("name", LESSONS[:CORE])
-def test_a_lesson_is_walked_forwards_and_back(chromium, lab, name):
-    walk(chromium, lab, name)
+def test_a_lesson_is_walked_forwards_and_back(page, name):
+    walk(page, name)
 
 
 def test_a_saved_lesson_shows_its_pictures_without_a_kernel(chromium, lab, folder):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from contextlib import contextmanager
 
 import browser as driver
 import nbformat
@@ -16,47 +17,61 @@ SETTINGS = {name: values for name, values in driver.LAB_SETTINGS.items() if "tra
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 OUTPUTS = f"i => {NOTEBOOK}.model.cells.get(i).outputs.toJSON()"
 RUN_CELL = "void jupyterapp.commands.execute('notebook:run-cell')"
+OPEN = """async path => {
+    await jupyterapp.restored;
+    [...jupyterapp.shell.widgets("main")].forEach(earlier => earlier.context && earlier.dispose());
+    const panel = await jupyterapp.commands.execute("docmanager:open", {path});
+    await panel.context.ready;
+}"""
 FINISHED = f"""i => {{
     const cell = {NOTEBOOK}.model.cells.get(i);
     return cell.executionCount !== null && cell.executionState !== "running";
 }}"""
 
 
-def walk(chromium, lab, name):
-    cells = nbformat.read(NOTEBOOKS / name, 4).cells
+@contextmanager
+def laptop(chromium, lab):
+    """One page for many lessons, since JupyterLab is slow to load."""
     with driver.offline_page(chromium, 1366, 768) as page:
-        driver.open_notebook(page, lab, name)
-        page.wait_for_function(
-            "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status == 'idle'"
-        )
-        page.locator(".jp-Cell .jp-InputPrompt").first.click(force=True)
-        first, explorers = {}, []
-        for i, cell in enumerate(cells):
-            page.wait_for_function(f"{NOTEBOOK}.activeCellIndex == {i}")
-            if cell.cell_type == "markdown":
-                page.keyboard.press("Shift+Enter")
-                continue
-            first[i] = run(page, i, lambda: page.keyboard.press("Shift+Enter"))
-            if re.search(r"^explore\.", cell.source, re.MULTILINE):
-                explorers.append(page.locator(".brml-explorer").nth(len(explorers)))
-                assert_in_view(explorers[-1])
+        page.goto(f"{lab}/lab/workspaces/walk?token={driver.TOKEN}&reset")
+        page.wait_for_function("window.jupyterapp?.commands.hasCommand('docmanager:open')")
+        yield page
 
-        images = [explorer.locator("img") for explorer in explorers]
-        for explorer, own in zip(explorers, images, strict=True):
-            others = {image: image.get_attribute("src") for image in images if image is not own}
-            move_each_control(explorer)
-            assert all(image.get_attribute("src") == src for image, src in others.items())
-        assert_reads_cleanly(page)
 
-        # Backwards, so that each cell meets what all the later ones left behind. One that reads
-        # no other cell's variable cannot change, and nbval has already run it a second time.
-        for i in reversed(first):
-            elsewhere = "\n".join(cells[j].source for j in first if j != i)
-            if names(cells[i].source, ast.Load) & names(elsewhere, ast.Store):
-                page.evaluate(f"i => {NOTEBOOK}.activeCellIndex = i", i)
-                again = run(page, i, lambda: page.evaluate(RUN_CELL))
-                assert again == first[i], f"A second run changes:\n{cells[i].source}"
-        driver.stop_kernel(page)
+def walk(page, name):
+    cells = nbformat.read(NOTEBOOKS / name, 4).cells
+    page.evaluate(OPEN, name)
+    page.wait_for_function(
+        "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status == 'idle'"
+    )
+    page.locator(".jp-Cell .jp-InputPrompt").first.click(force=True)
+    first, explorers = {}, []
+    for i, cell in enumerate(cells):
+        page.wait_for_function(f"{NOTEBOOK}.activeCellIndex == {i}")
+        if cell.cell_type == "markdown":
+            page.keyboard.press("Shift+Enter")
+            continue
+        first[i] = run(page, i, lambda: page.keyboard.press("Shift+Enter"))
+        if re.search(r"^explore\.", cell.source, re.MULTILINE):
+            explorers.append(page.locator(".brml-explorer").nth(len(explorers)))
+            assert_in_view(explorers[-1])
+
+    images = [explorer.locator("img") for explorer in explorers]
+    for explorer, own in zip(explorers, images, strict=True):
+        others = {image: image.get_attribute("src") for image in images if image is not own}
+        move_each_control(explorer)
+        assert all(image.get_attribute("src") == src for image, src in others.items())
+    assert_reads_cleanly(page)
+
+    # Backwards, so that each cell meets what all the later ones left behind. One that reads
+    # no other cell's variable cannot change, and nbval has already run it a second time.
+    for i in reversed(first):
+        elsewhere = "\n".join(cells[j].source for j in first if j != i)
+        if names(cells[i].source, ast.Load) & names(elsewhere, ast.Store):
+            page.evaluate(f"i => {NOTEBOOK}.activeCellIndex = i", i)
+            again = run(page, i, lambda: page.evaluate(RUN_CELL))
+            assert again == first[i], f"A second run changes:\n{cells[i].source}"
+    driver.stop_kernel(page)
 
 
 def names(code, use):
@@ -85,11 +100,11 @@ def move_each_control(explorer):
     explorer.scroll_into_view_if_needed()
     caption, image = explorer.locator(".brml-caption"), explorer.locator("img")
     for control in explorer.locator("[role=slider], [type=checkbox], select").all():
-        words, picture = caption.inner_text(), image.get_attribute("src")
+        words, picture = caption.text_content(), image.get_attribute("src")
         nudge(control)
         expect(caption).not_to_have_text(words)
-        assert "could not be drawn" not in caption.inner_text()
-        assert image.get_attribute("src") != picture
+        assert "could not be drawn" not in caption.text_content()
+        expect(image).not_to_have_attribute("src", picture)
         assert image.evaluate("image => image.decode().then(() => image.naturalWidth)")
         if control.get_attribute("type") == "checkbox":  # one switch can mask another
             control.click()
