@@ -19,7 +19,7 @@ import brml_nn as nn
 from brml_nn import exercises, explore, plots, tables
 
 penguins = nn.read_table(tables.PENGUINS_WITH_SEX)
-print(penguins.head().to_string())
+print(penguins.head().astype({"sex": "category"}).to_string())
 
 # %% [markdown]
 # ## By hand
