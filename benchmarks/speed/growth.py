@@ -44,7 +44,7 @@ WORK = {
         lambda n: partial(nn.check_iid, points(n), permutations=99),
     ),
     "The same, omnibus, 999 permutations": (
-        [10_000, 100_000],
+        [10_000],
         lambda n: partial(nn.check_iid, points(n), statistic="omnibus"),
     ),
     "`check_iid`, 3 coin flips": ([10_000, 100_000], lambda n: partial(nn.check_iid, flips(n))),

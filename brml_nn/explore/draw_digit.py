@@ -62,7 +62,7 @@ def draw_digit() -> Explorer:
         image = digit_image(strokes, centre)
         seen.show(image[None])
 
-        r2 = lengths - 2 * x @ image + image @ image
+        r2 = lengths - 2 * (x @ image) + image @ image
         weights = softmax(-r2 / (2 * sigma2)) * bool(strokes)
         posterior = np.bincount(labels, weights, minlength=10)
         near = np.argsort(r2, kind="stable")[: ROWS * COLUMNS * bool(strokes)]
@@ -79,7 +79,7 @@ def draw_digit() -> Explorer:
             f"with probability {percent(posterior.max())}. At k = {k} the vote is for {winner}, "
             f"with {np.sum(labels[near[:k]] == winner)} of {k}. The nearest is at distance "
             f"{np.sqrt(max(r2.min(), 0)):,.0f}."
-        ).replace(" a 8,", " an 8,")
+        )
 
     controls = {
         "drawing": choice("drawing", "a five", list(drawings)),

@@ -6,7 +6,7 @@ function attach(model, explorer) {
   const image = explorer.querySelector(":scope > img");
   let surfaces = [];
   let waiting = [];
-  let busy = false;
+  let unanswered = 0;
 
   function describe() {
     const caption = explorer.querySelector(".brml-caption");
@@ -14,10 +14,16 @@ function attach(model, explorer) {
   }
 
   // One message is under way at a time. All that happens meanwhile goes in the next, and makes
-  // one frame.
+  // one frame. Only a release goes at once, since no later frame could make it stale.
   function send() {
-    busy = waiting.length > 0;
-    if (busy) model.send(waiting.splice(0));
+    unanswered++;
+    model.send(waiting.splice(0));
+  }
+
+  function answered() {
+    unanswered = Math.max(unanswered - 1, 0);
+    if (unanswered) return;
+    if (waiting.length) send();
     else surfaces.forEach((surface) => surface.settle());
   }
 
@@ -26,20 +32,20 @@ function attach(model, explorer) {
     surfaces = model.get("gestures").map((gesture, i) =>
       pointerSurface(image, gesture, (...event) => {
         waiting.push([i, ...event]);
-        if (!busy) send();
+        if (!unanswered || (event[0] === "up" && unanswered === 1)) send();
       }),
     );
   }
 
   const watcher = new MutationObserver(describe);
   watcher.observe(explorer, { childList: true, subtree: true });
-  model.on("msg:custom", send);
+  model.on("msg:custom", answered);
   model.on("change:gestures", cover);
   describe();
   cover();
   return () => {
     watcher.disconnect();
-    model.off("msg:custom", send);
+    model.off("msg:custom", answered);
     model.off("change:gestures", cover);
     surfaces.forEach((surface) => surface.remove());
   };

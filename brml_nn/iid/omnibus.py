@@ -11,6 +11,7 @@ from .pairs import narrow
 from .statistics import scales
 
 KS = (1, 3, 10, 30, 100)
+PIECE = 2**17  # edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +56,18 @@ def omnibus(neighbours: Ints, positions: Iterable[Ints]) -> tuple[Floats, Omnibu
     n = len(neighbours)
     ks, gaps, by_rank = ks_for(n), scales(n), np.ascontiguousarray(neighbours.T)
 
+    # Pieces of about the cache's size, each within one step of k, so that they are scanned quickly.
+    cuts = sorted({*range(0, ks[-1], max(1, PIECE // n)), *ks})
+    pieces, limits = [by_rank[a:b] for a, b in pairwise(cuts)], gaps.tolist()
+
     def short_edges(position: Ints) -> Ints:
-        position = position.astype(narrow(n))
-        bands = (np.abs(position.take(by_rank[a:b]) - position) for a, b in pairwise([0, *ks]))
-        each = [[np.count_nonzero(band <= d) for d in gaps.tolist()] for band in bands]
-        return np.cumsum(each, axis=0)
+        position, each = position.astype(narrow(n)), []
+        for piece in pieces:
+            lengths = position.take(piece, mode="clip")  # quicker, and no index is out of range
+            lengths -= position
+            np.abs(lengths, out=lengths)
+            each.append([np.count_nonzero(lengths <= d) for d in limits])
+        return np.cumsum(each, axis=0)[np.searchsorted(cuts, ks) - 1]
 
     counts = np.array([short_edges(position) for position in positions])
     deviation = counts.std(axis=0)
