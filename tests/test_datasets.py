@@ -18,6 +18,7 @@ def assert_same(a, b):
         assert_array_equal(one, other, strict=True)
 
 
+@pytest.mark.slow
 def test_mnist_is_the_official_test_set_and_rebuilds_the_bundled_files(tmp_path, digits):
     x, y = nn.load_mnist()
     assert (x.dtype, y.dtype) == (np.float64, np.int64)

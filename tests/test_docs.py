@@ -16,6 +16,7 @@ def read(path):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if ">>>" in read(p)], ids=lambda p: p.name)
+@pytest.mark.slow
 def test_examples_give_what_they_show(page):
     failed, _ = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert failed == 0

@@ -34,6 +34,7 @@ def test_whole_numbers_are_exact_on_both_sides_of_float32s_limit(top):
     assert_array_equal(squared_distances(x.astype(float), x.astype(float)), expected)
 
 
+@pytest.mark.slow
 def test_memory_does_not_hold_all_pairs():
     x = np.random.default_rng(1).normal(size=(8000, 8))
     labels = (x[:, 0] > 0).astype(int)

@@ -24,6 +24,7 @@ def test_a_grid_agrees_with_true_refits(seed, exclude, small_blocks):
 
 
 @pytest.mark.parametrize("seed", range(16))
+@pytest.mark.slow
 def test_the_search_agrees_with_a_very_fine_grid(seed):
     x, _, labels = brute.clouds(seed, d=1 + seed % 6, classes=2 + seed % 2)
     found, fine = (
@@ -47,6 +48,7 @@ def test_the_search_agrees_with_a_very_fine_grid(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_the_least_log_loss_agrees_with_a_minimiser(seed):
     x, _, labels = brute.clouds(seed, n=40, d=2)
     best = nn.select_sigma2(2 * x + labels[:, None], labels, criterion="log_loss").best

@@ -85,6 +85,7 @@ def test_scores_and_scan():
     assert f"row {change.row}, with p = {change.p_value:.3f}" in caption
 
 
+@pytest.mark.slow
 def test_the_digit_explorers():
     x, y = nn.load_mnist()
     test = nn.check_iid(x[1500:2500], metric="euclidean", permutations=199)

@@ -115,6 +115,7 @@ def test_uint8_does_not_wrap():
 
 
 @pytest.mark.parametrize("kind", ["continuous", "binary"])
+@pytest.mark.slow
 def test_memory_on_100_000_rows(kind):
     x = KINDS[kind](np.random.default_rng(0), (100_000, 2))
     tracemalloc.start()

@@ -8,6 +8,7 @@ from brml_nn.iid import scenario
 
 @pytest.mark.parametrize("statistic", ["ks", "cleanlab", "multiscale", "omnibus"])
 @pytest.mark.parametrize("n", [2, 11, 1500])
+@pytest.mark.slow
 def test_the_figure_of_a_result_holds_every_random_order(statistic, n):
     x = scenario("drift", 3, n=n)
     result = nn.check_iid(x, k=min(10, n - 1), statistic=statistic, permutations=49)

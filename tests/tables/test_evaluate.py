@@ -99,6 +99,7 @@ DAYS = pd.Timestamp("2024-01-25") + pd.to_timedelta(np.arange(60) * 7 % 20, "D")
 
 
 @pytest.mark.parametrize("form", [None, "%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y %H:%M", "%d %b %Y"])
+@pytest.mark.slow
 def test_only_the_past_is_used_and_no_day_is_split(form):
     table, day = clouds().assign(when=DAYS.strftime(form) if form else DAYS), np.arange(60) * 7 % 20
     report = nn.evaluate(table, "y", time="when", folds=3)
