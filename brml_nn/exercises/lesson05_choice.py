@@ -76,7 +76,7 @@ def _names(code: Any) -> set[str]:
 
 _MISTAKES: dict[str, Callable[..., Any]] = {
     "That σ² has the fewest training errors, which flatter because a row can see itself. Leave "
-    "each row out of its own prediction.": lambda x, y, g: g[_counts(x, y, g, 0).argmin()],
+    "each row out of its own prediction.": lambda *a: a[2][_counts(a[0], a[1], a[2], 0).argmin()],
     "You always return the grid's first value. One cause is a count of errors that is not set "
     "back to 0 for each σ².": lambda *a: a[2][_counts(*a).cumsum().argmin()],
     "That is a place in the grid. Return the σ² at that place.": lambda *a: _counts(*a).argmin(),
