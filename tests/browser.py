@@ -62,7 +62,11 @@ def serving(folder, *arguments, command=(sys.executable, "-m", "brml_nn"), setti
         yield f"http://127.0.0.1:{port}"
     finally:
         server.terminate()
-        server.wait(60)
+        try:
+            server.wait(20)
+        except subprocess.TimeoutExpired:  # JupyterLab sometimes hangs on its way out
+            server.kill()
+            server.wait()
 
 
 @contextmanager
