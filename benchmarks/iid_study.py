@@ -91,6 +91,8 @@ def level(files: int, tests: list[str]) -> None:
 
 def within(files: int, tests: list[str]) -> None:
     tests = [test for test in tests if test.lower() in STATISTICS and test != "cleanlab"]
+    if not tests:
+        return
     heading("Three classes, sorted, with `within`", *tests)
     labels = np.repeat([0, 1, 2], [100, 60, 40])
     settings = {"within": labels, "permutations": FEW}
@@ -104,6 +106,14 @@ def within(files: int, tests: list[str]) -> None:
         line(f"{words}, plus the class", *shares(p, ".1%"))
 
 
+def memory(files: int) -> None:
+    heading(f"AR(1) 0.8, {files:,} data sets", "False alarms")
+    for block in (25, 50):
+        tables = (scenario("autoregression", 0.8, seed=file) for file in range(files))
+        p = ([nn.find_change_point(x, block=block, permutations=FEW).p_value] for x in tables)
+        line(f"`block={block}`", *shares(p, ".1%"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--power", type=int, default=400, help="data sets for each power")
@@ -114,6 +124,8 @@ def main() -> None:
     power(settings.power, settings.only)
     level(settings.level, settings.only)
     within(settings.level, settings.only)
+    if "Block scan" in settings.only:
+        memory(10 * settings.power)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ from .counters import warn_of_counters
 from .pairs import joined_pairs
 from .permutations import block_orderings, orderings, p_in_words, p_value, unreachable
 from .request import Request, as_alpha
+from .statistics import gap_counts
 
 MARGIN = 20  # one cut in this many is omitted at each end, where counts are small and skewed
 EDGE = 100  # noise can put a peak this share of the file short of the margin that it leans on
@@ -118,9 +119,12 @@ def scan(neighbours: Ints, permutations: int, seed: int | None, block: int = 1) 
     cuts = slice(1 + n // MARGIN, n - n // MARGIN)
     seed = secrets.randbits(64) if seed is None else seed  # blocks need the same orders twice
 
-    def counts() -> Iterator[Ints]:
+    def counts() -> Iterator[Ints | Floats]:
         draw = orderings if block == 1 else partial(block_orderings, block=block)
-        return (crossings(by_column, position) for position in draw(n, permutations, seed))
+        positions = draw(n, permutations, seed)
+        # Torn edges cross the cuts of every random order, so the file is charged for them too.
+        yield crossings(by_column, next(positions)) + torn(neighbours, block) * _crosses(n)
+        yield from (crossings(by_column, position) for position in positions)
 
     mean, deviation = crossing_moments(neighbours) if block == 1 else _sample_moments(counts())
     deficits = ((mean[cuts] - count[cuts]) / deviation[cuts] for count in counts())
@@ -131,7 +135,25 @@ def scan(neighbours: Ints, permutations: int, seed: int | None, block: int = 1) 
     return ChangePoint(row, p_value(curve[row], null), curve, null, block=block)
 
 
-def _sample_moments(counts: Iterator[Ints]) -> tuple[Floats, Floats]:
+def torn(neighbours: Ints, block: int) -> float:
+    """How many of the edges that memory made are parted by the ends of the blocks, on average.
+
+    Those are the edges shorter than a block, beyond the rate at gaps of one to two blocks: a
+    change raises both rates alike. An end falls inside a gap of d with chance d / block.
+    """
+    n, d = len(neighbours), np.arange(2 * block)
+    edges, pairs = gap_counts(neighbours, np.arange(n))[d], n - d
+    surplus = edges - pairs * edges[block:].sum() / pairs[block:].sum()
+    return max(0.0, float(surplus[:block] @ d[:block]) / block)
+
+
+def _crosses(n: int) -> Floats:
+    """Entry t is the chance that two random rows lie on opposite sides of the cut before t."""
+    t = np.arange(n, dtype=np.float64)
+    return 2 * t * (n - t) / (n * (n - 1))
+
+
+def _sample_moments(counts: Iterator[Ints | Floats]) -> tuple[Floats, Floats]:
     """As `crossing_moments`, over these orderings, which are too many to keep."""
     first, orders = next(counts), 1
     sums = np.zeros((2, len(first)))
@@ -157,8 +179,7 @@ def crossing_moments(neighbours: Ints) -> tuple[Floats, Floats]:
     The variance sums over pairs of edges, which share both rows, one row or none.
     """
     (n, k), edges = neighbours.shape, float(neighbours.size)
-    t = np.arange(n, dtype=np.float64)
-    one_crosses = 2 * t * (n - t) / (n * (n - 1))
+    t, one_crosses = np.arange(n, dtype=np.float64), _crosses(n)
     two_cross = one_crosses * 2 * (t - 1) * (n - t - 1) / max((n - 2) * (n - 3), 1)
 
     mutual, one_way = joined_pairs(neighbours)

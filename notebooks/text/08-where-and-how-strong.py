@@ -409,4 +409,7 @@ for story, table in [("memory", scenario("autoregression", 0.8)), ("the knock", 
     print(f"{story:10} rows: p = {by_rows.p_value:.3f}   blocks of 25: p = {by_blocks.p_value:.3f}")
 
 # %% [markdown]
-# This test is only approximate, since memory that crosses a block's end is lost.
+# This test is only approximate, since memory that crosses a block's end is lost. The module allows for
+# the edges that are torn there, but blocks should still be about ten times as long as the memory. Here
+# each row keeps 0.8 of the last, so the memory lasts about $1/(1 - 0.8) = 5$ rows, and 25 is on the
+# short side, so false alarms are somewhat commoner than the level says.

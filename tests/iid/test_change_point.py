@@ -7,6 +7,7 @@ import pytest
 import brml_nn as nn
 from brml_nn import plots
 from brml_nn.iid import scenario
+from brml_nn.iid.change_point import torn
 from brml_nn.iid.permutations import block_orderings
 
 
@@ -70,13 +71,36 @@ def test_blocks_keep_runs_of_rows_together_and_set_the_curves_scale():
     assert broken.sum(axis=1).max() == 5
     assert broken.any(axis=0).all()
     graph = nn.neighbour_graph(scenario("drift", n=23), 2)
-    counts = np.array([crossing(graph, position) for position in orders])
+    counts = np.array([crossing(graph, position) for position in orders], dtype=float)
+    every_pair = np.array([np.delete(np.arange(23), row) for row in range(23)])
+    counts[0] += torn(graph, 5) * np.divide(crossing(every_pair, orders[0]), every_pair.size)
+    assert torn(graph, 5) > 0
     deficits = ((counts.mean(axis=0) - counts) / counts.std(axis=0))[:, 1:-1]
     found = nn.find_change_point(neighbours=graph, k=2, block=5, permutations=300)
     np.testing.assert_allclose(found.curve[2:-1], deficits[0])
     np.testing.assert_allclose(found.null, deficits[1:].max(axis=1))
     with pytest.raises(ValueError, match="from 1 to 5, not 6"):
         nn.find_change_point(neighbours=graph, k=2, block=6)
+
+
+def test_torn_edges_are_those_that_the_ends_of_blocks_part():
+    rows = np.arange(1000)
+    chain = np.c_[rows - 1, rows + 2].clip(0, 999)
+    parted = [((rows[:, None] + turn) // 25 != (chain + turn) // 25).sum() for turn in range(25)]
+    assert torn(chain, 25) == pytest.approx(np.mean(parted))
+    assert torn(chain, 1) == 0
+    # A step, with no memory: all the pairs within each half are joined.
+    halves = np.array([np.delete(np.arange(500), row % 500) + row // 500 * 500 for row in rows])
+    by_blocks = (rows[:, None] // 25 != halves // 25) & (abs(rows[:, None] - halves) < 25)
+    assert torn(halves, 25) < 0.03 * by_blocks.sum()
+
+
+@pytest.mark.slow
+def test_memory_leaves_no_deficit_against_shuffled_blocks():
+    """Without the charge for torn edges, the mean is 0.23."""
+    files = (scenario("autoregression", 0.8, seed=seed) for seed in range(200))
+    curves = [nn.find_change_point(x, block=25, permutations=39).curve for x in files]
+    assert abs(np.nanmean(curves)) < 0.1
 
 
 @pytest.mark.slow
