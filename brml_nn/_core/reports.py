@@ -49,6 +49,10 @@ class Table(Report):
         return f"<thead>{_line(heading, 'th')}</thead><tbody>{lines}</tbody>"
 
 
+def a_digit(digit: object) -> str:
+    return f"an {digit}" if digit == 8 else f"a {digit}"
+
+
 def _line(row: list[str], tag: str, style: str = "") -> str:
     cells = "".join(f"<{tag}{style}>{escape(cell)}</{tag}>" for cell in row[1:])
     return f"<tr><th{LEFT}>{escape(row[0])}</th>{cells}</tr>"

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import softmax
 
 from .._core.arrays import Floats, Ints
+from .._core.reports import a_digit
 from ..classify.knn import vote
 from ..classify.sigma2_selection import readable
 from ..datasets import load_mnist, load_nndata
@@ -13,7 +14,6 @@ from .controls import choice, int_slider, log_slider, switch
 from .frame import Explorer
 from .gestures import Draw
 from .pad import DRAWINGS, digit_image
-from .shared import a_digit
 
 PAIR, TEN = "fives and nines", "all ten"
 ROWS, COLUMNS, PEN = 3, 3, 0.05

@@ -4,12 +4,12 @@ import numpy as np
 
 from .._core.arrays import Floats, Ints
 from .._core.distances import Distances, leave_out
+from .._core.reports import a_digit
 from ..datasets import load_mnist
 from ..plots.digit_grid import DigitGrid
 from ..plots.style import GREEN, INK, PURPLE, RED, figure, label, legend_below
 from .controls import int_slider
 from .frame import Explorer
-from .shared import a_digit
 
 SEAM, STEP, WIDEST, SHOWN = 5001, 10, 300, 6
 WIDTHS = np.arange(0, WIDEST + 1, STEP)

@@ -40,10 +40,6 @@ def rows_to_tune(x: Any, labels: Any) -> tuple[Points, Classes, Exclude]:
     return train, classes, as_exclude(0, groups, x, len(train.values))
 
 
-def a_digit(digit: object) -> str:
-    return f"an {digit}" if digit == 8 else f"a {digit}"
-
-
 def digit_inks(labels: Ints) -> list[str]:
     """Fives in blue and nines in orange."""
     return [BLUE if label == 5 else ORANGE for label in labels]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .._core.reports import Report
 from ..beyond.confusion import Confusion
 from ..iid import IIDResult
-from .roles import A_TIME, listed
+from .roles import A_TIME, IN_RUNS, ONE_WAY, listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -204,7 +204,7 @@ class Evaluation(Report):
         facts["left out"] = "; ".join(
             f"{listed(names)} ({why})" for why, names in by_reason.items()
         )
-        if any(why.startswith(("each of", "it runs")) for why in by_reason):
+        if by_reason.keys() & {IN_RUNS, ONE_WAY}:
             facts["if only sorted by it"] = "name that column in keep="
         if a.duplicates >= MANY_DUPLICATES * a.rows and self.validation == "shuffled":
             facts["equal rows"] = f"{a.duplicates:,}; if they are copies, give each set one group"

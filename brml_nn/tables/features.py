@@ -1,6 +1,7 @@
 """The columns that `evaluate` measures distance by, and their coding as numbers."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,14 @@ class Features:
     left_out: dict[Any, str] = field(default_factory=dict)
     could_group: list[Any] = field(default_factory=list)
 
+    @cached_property
     def frame(self) -> pd.DataFrame:
         """With its columns numbered, since scikit-learn has rules for names."""
         return pd.DataFrame(dict(enumerate(each.to_numpy() for each in self.values.values())))
 
     def copies(self) -> int:
         """How many rows have an equal, if the columns vary too much for that to be chance."""
-        frame = self.frame()
+        frame = self.frame
         roomy = np.log(frame.nunique(dropna=False)).sum() >= np.log(100 * len(frame))
         return int(frame.duplicated(keep=False).sum()) * bool(roomy)
 
@@ -60,7 +62,7 @@ def choose_features(table: pd.DataFrame, drop: list[Any], keep: list[Any]) -> Fe
         why = "" if name in keep else "as asked" if name in drop else _objection(name, column)
         if why:
             features.left_out[name] = why
-            if why.startswith(("it is named", "each of", "it has too")) and roles.repeats(values):
+            if why in (roles.AN_ID, roles.IN_RUNS, roles.CROWDED) and roles.repeats(values):
                 features.could_group.append(name)
         elif roles.is_numeric(column):
             filled = column.fillna(values.iloc[0] if len(values) else 0)
@@ -111,7 +113,7 @@ def _objection(name: Any, column: pd.Series) -> str:
     if roles.is_numeric(values):
         return "" if distinct == 2 or _uneven_fractions(values) else roles.counts_rows(name, values)
     crowded = distinct > min(roles.MOST_CATEGORIES, max(2, len(column) / 4))
-    return _unusable(column) or f"it has too many values for a category: {distinct:,}" * crowded
+    return _unusable(column) or roles.CROWDED * crowded
 
 
 def _uneven_fractions(values: pd.Series) -> bool:

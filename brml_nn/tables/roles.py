@@ -29,7 +29,12 @@ DATE = (
 )
 WITH_A_UNIT = r"-?[$€£¥] ?[\d.,]+|-?[\d.,]+ ?(?:[%€°]|°?[A-Za-z]{1,4})"
 EIGHT_DIGITS = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
+
 A_TIME = "it holds dates or times"
+AN_ID = "it is named like an ID"
+ONE_WAY = "it runs one way down the file, like a time or an ID"
+IN_RUNS = "each of its values fills one run of rows, like a subject's or a batch's"
+CROWDED = "it has too many values for a category"
 
 
 def require_columns(table: Any, *names: Sequence[Any]) -> list[list[Any]]:
@@ -73,12 +78,12 @@ def stray_text(column: "pd.Series") -> str:
 def counts_rows(name: Any, values: "pd.Series") -> str:
     """The plain signs that numbers only tell the rows apart."""
     if re.search(r"(?:^|[\s_.-])id$", str(name), re.IGNORECASE):
-        return "it is named like an ID"
+        return AN_ID
     if len(values) >= FEWEST_ROWS and values.is_unique and is_numeric(values):
         if (np.diff(np.sort(values.to_numpy())) == 1).all():
             return "it numbers the rows"
         if values.is_monotonic_increasing or values.is_monotonic_decreasing:
-            return "it runs one way down the file, like a time or an ID"
+            return ONE_WAY
     return ""
 
 
@@ -95,10 +100,10 @@ def says_who_or_when(name: Any, values: "pd.Series") -> str:
     if numeric and not whole:
         return ""
     if ID.fullmatch(spaced) and values.nunique() >= (3 if numeric else FEWEST_RUNS):
-        return "it is named like an ID"
+        return AN_ID
     runs = 1 + int((text.to_numpy()[1:] != text.to_numpy()[:-1]).sum())
     if FEWEST_RUNS <= runs == values.nunique() <= len(values) / 2:
-        return "each of its values fills one run of rows, like a subject's or a batch's"
+        return IN_RUNS
     return ""
 
 

@@ -137,7 +137,7 @@ def _same_partition(column: pd.Series, codes: Ints) -> bool:
 
 
 def _coded(features: Features, train: Ints, test: Ints) -> tuple[Floats, Floats]:
-    frame, coder = features.frame(), features.coder()
+    frame, coder = features.frame, features.coder()
     with np.errstate(invalid="ignore", divide="ignore"):  # a column may be all gaps in one fold
         return coder.fit_transform(frame.iloc[train]), coder.transform(frame.iloc[test])
 

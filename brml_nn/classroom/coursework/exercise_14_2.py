@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..._core.reports import a_digit
 from .master import models
 from .material import Material, sample_images
 
@@ -25,7 +26,7 @@ def material(digits: tuple[int, int], rng: np.random.Generator) -> Material:
     model = models(NAME)
     best, errors, accuracy = model.tune_and_test(x_train, y_train, x_test, y_test, GRID)
     standard_error = np.sqrt(accuracy * (1 - accuracy) / len(y_test))
-    a, b = (f"an {digit}" if digit == 8 else f"a {digit}" for digit in digits)
+    a, b = map(a_digit, digits)
     return Material(
         {"x_train": x_train, "y_train": y_train, "x_test": x_test, "y_test": y_test, "grid": GRID},
         {
