@@ -14,6 +14,7 @@
 # ## Does it work here?
 #
 # Click on the next cell and press **Shift + Enter** to run it. Do the same with each cell in turn.
+# (In the web edition they have all been run: go straight to the sliders.)
 
 # %%
 import numpy as np

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from ..._core.bundled_files import NOTEBOOKS
 from ..lectures.screens import LECTURES, Screen
-from . import fragments, pad, pages
+from . import fragments, pad, pages, wheel
 from .folder import deliver, earlier_build
 from .studio import record_all
 
@@ -50,6 +50,7 @@ def build_part(
         for name, text in plain.items():
             (site / name).parent.mkdir(exist_ok=True)
             (site / name).write_text(text, encoding="utf-8")
+        wheel.write(site)
         deliver(site, folder)
 
     sizes = [file.stat().st_size for file in folder.rglob("*") if file.is_file()]

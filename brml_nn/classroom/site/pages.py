@@ -18,7 +18,7 @@ from ..._core.bundled_files import DOCS, ROOT, manual_pages
 from ..._core.reports import PLAIN_TEXT
 from ...notebook import LINK
 from ..lectures.screens import Screen
-from . import fragments
+from . import fragments, wheel
 from .recording import Recording
 from .studio import explorer_cells, is_explorer
 
@@ -26,9 +26,9 @@ CHECK = re.compile(r"exercises\.(\w+)\.check\(")
 MANUAL = re.compile(r'`(?:[\w.]+\.)?manual\("([^"]+)"\)`')
 DOWNLOAD = (
     '<p class="brml-note">Here the cells have been run for you, and the sliders work. '
-    "To run code and check your answers, "
-    '<a href="{name}" download>download this notebook</a> and '
-    '<a href="../docs/install.html">install the course</a>, or use '
+    'To run code and check your answers, get <a href="../{wheel}" download>the package</a> and '
+    '<a href="../docs/install.html#from-the-web-edition">install it</a>, or '
+    '<a href="{name}" download>download this notebook</a> for '
     '<a href="../docs/colab.html">Colab</a>.</p>'
 )
 
@@ -57,8 +57,8 @@ def _front_page(lessons: Sequence[Path], lectures: Mapping[int, Sequence[Screen]
     pages = manual_pages()
     # The README's table gives the manual its order.
     listed = [Path(link["file"]).stem for link in LINK.finditer(pages["README"].read_text("utf-8"))]
-    order = ["README", *reversed(dict.fromkeys(reversed(listed))), *pages]
-    names = [name for name in dict.fromkeys(order) if name in pages]
+    order = [*reversed(dict.fromkeys(reversed(listed))), *pages]
+    names = [name for name in dict.fromkeys(order) if name in pages and name != "README"]
     return Template(Path(__file__).with_name("front.md").read_text("utf-8")).substitute(
         pad=fragments.pad(""),
         first=f"notebooks/{lessons[0].name}",
@@ -107,7 +107,7 @@ def _lesson(
                 helped.add(name)
                 cells.append(new_markdown_cell(_help(getattr(exercises, name))))
     title, _, rest = cells[0].source.partition("\n")
-    cells[0].source = f"{title}\n\n{DOWNLOAD.format(name=path.name)}\n{rest}"
+    cells[0].source = f"{title}\n\n{DOWNLOAD.format(name=path.name, wheel=wheel.NAME)}\n{rest}"
     notebook.cells = cells
     return notebook
 

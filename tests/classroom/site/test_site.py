@@ -156,6 +156,13 @@ def test_other_pages_fit_and_pass_axe(chromium, site, name):
         fits_and_passes_axe(page)
 
 
+def test_every_page_of_the_manual_fits_a_phone(chromium, site):
+    with visiting(chromium, site, "README.html", 390) as page:
+        for file in (site / "docs").glob("*.html"):
+            page.goto(file.as_uri())
+            assert page.evaluate("document.documentElement.scrollWidth") <= 390, file.name
+
+
 @pytest.mark.parametrize("name", ["query_weights", "scores_and_scan", "row_score"])
 def test_a_setting_shows_the_modules_own_picture_and_caption(chromium, site, name):
     live, rng = getattr(explore, name)(), np.random.default_rng(0)
