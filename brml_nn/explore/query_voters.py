@@ -30,7 +30,7 @@ def query_voters() -> Explorer:
     reach = Circle((0, 0), 0, fill=False, color=GREY, ls="--", lw=1, label="as far as the k-th")
     left.add_patch(reach)
     plane.add_rings("voter")
-    query = Query(left, 0.2, 0.1)
+    query = Query(left, 0.2, 0.1, named=[(-0.9, 0.7)])
     bars = right.bar(["class 0", "class 1"], 0, color=[class_style(c)["color"] for c in (0, 1)])
     right.set(ylim=(0, LARGEST_K), yticks=range(0, LARGEST_K + 1, 3))
     label(right, y="votes")

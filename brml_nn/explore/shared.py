@@ -1,5 +1,6 @@
 """What several explorers have in common."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -53,11 +54,13 @@ def cursor(ax: Axes) -> Line2D:
 class Query:
     """A star on the map of the two moons, moved by dragging or by the sliders x1 and x2."""
 
-    def __init__(self, ax: Axes, x1: float = 0.0, x2: float = 0.0) -> None:
+    def __init__(
+        self, ax: Axes, x1: float = 0.0, x2: float = 0.0, named: Sequence[tuple[float, float]] = ()
+    ) -> None:
         (self.star,) = ax.plot([], [], "*", color=RED, ms=14, mec="white", mew=0.6, label="query")
         self.controls = {
-            "x1": slider("query x₁", x1, -4.0, 4.0, 0.1),
-            "x2": slider("query x₂", x2, -3.0, 2.5, 0.1),
+            "x1": slider("query x₁", x1, -4.0, 4.0, 0.1, named=[x for x, _ in named]),
+            "x2": slider("query x₂", x2, -3.0, 2.5, 0.1, named=[y for _, y in named]),
         }
         self.drag = Drag(ax, "x1", "x2")
 

@@ -4,10 +4,11 @@ from .._core.arrays import Floats
 from .._core.distances import squared_distances
 from ..datasets import load_nndata
 from ..plots.style import BLUE, INK, ORANGE, RED, figure, label, legend_below
-from .controls import log_slider, log_stops
+from .controls import log_slider
 from .frame import Explorer
 
 N, WIDEST = 300, 1000
+SIZES = [1, 2, 3, 6, 10, 18, 25, 56, 100, 180, 320, 560, 784, WIDEST]
 EDGES = np.linspace(0, 3, 76)
 
 
@@ -21,8 +22,7 @@ def spread_of_distances() -> Explorer:
     """How the distances between random points bunch up as dimensions are added."""
     noise = np.random.default_rng(0).normal(size=(N, WIDEST))
     digits = relative(load_nndata().x_train[::4])
-    control = log_slider("dimensions D", 100, 1, WIDEST, step=0.25, named=[2, 10, 784])
-    sizes = np.unique(log_stops(control).round()).astype(int)
+    control = log_slider("dimensions D", 100, 1, WIDEST, step=0.25, named=SIZES)
 
     def density(r2: Floats) -> Floats:
         return np.histogram(r2, EDGES)[0] / r2.size / EDGES[1]
@@ -37,7 +37,7 @@ def spread_of_distances() -> Explorer:
     outline = left.stairs(density(digits), EDGES, color=ORANGE, lw=2, label="digits, D = 784")
     left.set(xlim=(0, 3), ylim=(0, 9.5))
     label(left, "r², as a multiple of its mean", "density", "All pairs")
-    right.semilogx(sizes, [relative(noise[:, :d]).min(axis=1).mean() for d in sizes], color=BLUE)
+    right.semilogx(SIZES, [relative(noise[:, :d]).min(axis=1).mean() for d in SIZES], color=BLUE)
     right.plot(784, digits.min(axis=1).mean(), "^", color=ORANGE, mec=INK, ms=9)
     (dot,) = right.plot([], [], "o", color=RED, ms=8)
     right.set_ylim(-0.03, 1)

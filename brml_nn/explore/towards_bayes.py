@@ -47,15 +47,15 @@ def towards_bayes() -> Explorer:
     right.axhline(200 * bayes * (1 - bayes), color=GREY, ls="--", label="the bound")
     (curve,) = right.semilogx(SIZES, 0 * SIZES, ".-", color=BLUE)
     (dot,) = right.plot([], [], "o", color=RED, ms=8)
-    right.set_ylim(10, 45)
+    right.set_ylim(10, 50)
     label(right, "training points N", "error, %", "The mean over many")
     legend_below(picture)
 
     def draw(n: float, k: int) -> str:
         size = int(SIZES[np.abs(np.log(SIZES / n)).argmin()])  # a typed N may fall between
-        used = min(k - 1 + k % 2, len(curves[size]))
+        used = min(odd := k - 1 + k % 2, len(curves[size]))
         votes.set_ydata(shares(size, 0)[:, used - 1])
-        curve.set_ydata([100 * e[used - 1] if used <= len(e) else np.nan for e in curves.values()])
+        curve.set_ydata([100 * e[min(odd, len(e)) - 1] for e in curves.values()])
         dot.set_data([size], [100 * curves[size][used - 1]])
         return (
             f"N = {size:,} and k = {used}{', as many as fit' * (used != k)}. The error "

@@ -56,7 +56,7 @@ explore.draw_digit()
 # images are *nearest*, and never whether any of them is *near*.
 # [Lesson 11](11-fewer-gaussians.ipynb) shows what it takes for a classifier to say "I don't know".
 #
-# Now choose *all ten* digits, and draw the others. Nothing else had to change.
+# Now choose *all ten* digits, and try *a three*, or draw the others. Nothing else had to change.
 #
 # </details>
 #
@@ -162,7 +162,7 @@ exercises.squared_distance.check(squared_distance)
 
 # %% [markdown]
 # Every such exercise has hints. Run the next cell again for the next one. To see our solution,
-# run `exercises.squared_distance.solution()`.
+# run `exercises.squared_distance.solution()`. (The web edition has both in folds, as above.)
 
 # %%
 exercises.squared_distance.hint()

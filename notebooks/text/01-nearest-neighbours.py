@@ -79,7 +79,8 @@ explore.query_voters()
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# One voter agrees here, but drag the star a little to the left and the verdict depends on $k$. It
+# One voter agrees here, but drag the star to $(-0.9, 0.7)$ and the verdict depends on $k$: it is class 0
+# at $k = 1$, class 1 at $k = 5$, and class 0 again at $k = 15$. The choice
 # matters only where the classes mix: deep inside an arc, every small $k$ gives the same answer.
 #
 # There are always $k$ voters. In an empty corner the circle just grows until it holds them, and

@@ -222,7 +222,8 @@ for variance in [1e-6, 0.01, 1, 100, 1e6]:
 #
 # Between those limits, $\sigma^2$ does the job of $k$: it sets how much one point can decide. Here
 # the data are yours to change, on either map. **Click** open ground to add a point of the wrong
-# class, **drag** a point to move it, and **click** a point to remove it.
+# class, **drag** a point to move it, and **click** a point to remove it. The menu has some
+# arrangements ready made.
 #
 # **Predict.** The ringed point is an *outlier*, and 1-NN gives it an island. Which $k$ will sink
 # the island? Will $\sigma^2 = 0.3$ still overrule it if you drag it away from the crowd?

@@ -182,7 +182,8 @@ explore.scores_and_scan()
 # reports only the higher.
 #
 # At $k = 10$ neither tool notices the autoregression or the near-repeats, although neither file is
-# IID. At $k = 1$ the near-repeats are caught; we come back to that below.
+# IID. At $k = 1$ the KS test catches the near-repeats; we come back to that below. They trip the scan
+# too, though nothing changes along the file: a row and its repeat hardly ever lie across a cut.
 #
 # </details>
 #

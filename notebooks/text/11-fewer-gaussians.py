@@ -269,8 +269,8 @@ exercises.em_step.check(new_centres)
 # neighbours.
 #
 # As $\sigma^2 \to \infty$, every exponential tends to 1, so $\gamma_{nm} = w_m$ for every point.
-# This cancels in (11.4), and all the centres land on the mean of the class. To see it, draw the
-# centres again with `sigma2=1e6`.
+# This cancels in (11.4), and all the centres land on the mean of the class. To see them
+# coincide, draw the centres again with `sigma2=1e6`.
 #
 # </details>
 

@@ -112,8 +112,9 @@ report
 #    same, so the order does no harm. In [lesson 13](13-new-speakers-new-days.ipynb) it does a great deal.
 # 5. **Recall** is the share of a class's rows that were found.
 # 6. **The rest** says what was done to each column. Check it, because it comes from rules of thumb.
-#    They cannot know that a column was filled in *after* the label was known, or that a postcode is not
-#    a quantity. Overrule them with `drop=` or `keep=`.
+#    Overrule them with `drop=` or `keep=`. They cannot know that a column was filled in *after* the label
+#    was known: drop it. Nor can they know that a postcode is not a quantity: convert it first, with
+#    `.astype("category")`.
 
 # %%
 plots.evaluation(report)
@@ -126,8 +127,8 @@ plots.evaluation(report)
 # > species gives 44.2%. All the birds come from one region, so the figure may not hold elsewhere.
 #
 # Two explorers take a report. They show its coded rows, along the two directions of most spread if
-# there are more than two columns, and they leave out the same units as the report did: here, blocks. Use
-# them to look around. The figure to quote is still the report's.
+# there are more than two columns, and they leave out the same units as the report did: here blocks, which
+# their captions call groups. Use them to look around. The figure to quote is still the report's.
 #
 # **Predict.** Which two species will be confused first as $\sigma^2$ grows? Which will be the only
 # one left standing at the far right?
@@ -152,9 +153,11 @@ explore.choose_k(report)
 # %% [markdown]
 # <details><summary>What to notice</summary>
 #
-# Most are where the Adelies meet the Chinstraps. Look too for the birds that were never measured:
-# filling gave them the median of every column, so little but luck decides their species. The count moves
-# by only a few birds, so there is no point in fine tuning.
+# Most are where the Adelies meet the Chinstraps. The count moves by only a few birds, so there is no
+# point in fine tuning.
+#
+# Why is there a training error at $k = 1$? An Adelie and a Gentoo were never measured, and filling gave
+# both the median of every column. They lie at one spot, near the middle, and no rule can tell them apart.
 #
 # </details>
 #

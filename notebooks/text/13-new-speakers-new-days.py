@@ -47,8 +47,8 @@ print(f"nearest row is by the same speaker: {np.mean(speaker[nearest] == speaker
 print(f"by chance:                          {65 / 989:.0%}")
 
 # %% [markdown]
-# Nearly every row is matched with the same person, saying the same vowel. The classifier has not
-# learned what *hid* sounds like. It has learned what each of these fifteen sounds like saying it. You
+# Nearly every row is matched with the same person, saying the same vowel. So the 98% does not show
+# that the classifier knows what *hid* sounds like, only what each of these fifteen sounds like saying it. You
 # are not among them, so you would get no such help.
 #
 # Could we have known, without the `speaker` column? The file lists one speaker after another, so the
@@ -202,8 +202,11 @@ forward
 plots.evaluation(forward)
 
 # %% [markdown]
-# Shuffled folds would claim 98%. The honest figure is 84%, and two days are so little that its
-# interval, from ten runs of rows, reaches down to the baseline. Notice the other rival, too. If you could
+# Shuffled folds would claim 98%. The honest figure is 84%. For its interval, the tested minutes are cut
+# into ten runs, which play the speakers' part in (13.2). Two days are so little that it reaches down to
+# the baseline.
+#
+# Notice the other rival, too. If you could
 # know who was in a minute ago, you would need no sensors at all.
 #
 # Now the same forward folds, with $\sigma^2$ chosen by plain leave-one-out.
@@ -213,14 +216,15 @@ air = room.drop(columns=["date", "Light", "Occupancy"])
 with warnings.catch_warnings(action="ignore"):  # it rightly warns that some minutes are equal
     narrow = cross_val_score(tuned_by_row, air, room["Occupancy"], cv=TimeSeriesSplit(5))
 wide = (forward.predictions == room["Occupancy"][-2220:]).to_numpy().reshape(5, -1).mean(axis=1)
-for how, each in [("by row", narrow), ("by fifths", wide)]:
-    print(f"tuned {how:10} {each.mean():.0%}; stretch by stretch", *(f"{s:4.0%}" for s in each))
+empty = (room["Occupancy"][-2220:] == 0).to_numpy().reshape(5, -1).mean(axis=1)
+for how, each in [("tuned by row", narrow), ("tuned by fifths", wide), ('always "empty"', empty)]:
+    print(f"{how:16} {each.mean():.0%}; stretch by stretch", *(f"{s:4.0%}" for s in each))
 
 # %% [markdown]
 # Leave-one-out picks a kernel so narrow that it only copies the nearest minute. If that minute
-# misleads, it misleads for hours on end, as in the fourth stretch. So honest validation can do more than lower the
-# figure that we report: used for tuning, it gave a better classifier. Most of the gain is in that one
-# stretch, though, so do not count on its size.
+# misleads, it misleads for hours on end, as in the fourth stretch, when nobody is in. So honest
+# validation can do more than lower the figure that we report: used for tuning, it avoided that failure.
+# In the other stretches the two are about level, so do not count on a gain of this size.
 #
 # ## Four ways to cut a file
 #

@@ -110,7 +110,7 @@ explore.towards_bayes()
 # tosses: their share of votes, on the left, settles onto $\eta$, and the error falls towards the Bayes error.
 #
 # But now shrink $N$ to 32. With a large $k$ nearly all the data vote on every query, so the share of votes
-# is flat, and the error soars.
+# is flat, and the error soars. (Where $k$ is more than $N$, the curve uses as many voters as fit.)
 # To reach the Bayes error in general, $k$ must grow while $k/N$ shrinks to 0.
 #
 # </details>

@@ -60,6 +60,14 @@ def test_knn_voters(digits):
         assert f"{fives} for five, {k - fives} for nine" in caption
 
 
+def test_the_query_of_lesson_01_changes_class_twice():
+    explorer, (points, labels) = explore.query_voters(), toy.two_moons()
+    voters = labels[cdist([[-0.9, 0.7]], points)[0].argsort()]
+    for k, verdict in [(1, 0), (5, 1), (15, 0)]:
+        assert round(voters[:k].mean()) == verdict
+        assert explorer.set(k=k, x1=-0.9, x2=0.7).caption.endswith(f"is class {verdict}.")
+
+
 def test_parzen_1d():
     explorer, x = explore.parzen_1d(), toy.two_humps()[:, None]
     for sigma2 in sweep(explorer):

@@ -65,11 +65,23 @@ def test_every_control_changes_the_picture_and_the_words_and_leaves_nothing_behi
     assert not _pylab_helpers.Gcf.get_all_fig_managers()
 
 
+def markers_out_of_view(explorer):
+    lone = [line for ax in explorer.figure.axes for line in ax.lines if len(line.get_xydata()) == 1]
+    return [
+        line
+        for line in lone
+        if not line.axes.bbox.padded(1).contains(
+            *line.get_transform().transform(line.get_xydata()[0])
+        )
+    ]
+
+
 def test_at_the_far_corners_the_frame_equals_a_full_redraw(explorer):
     """Fails when `draw` changes something that it did not list as moving."""
     for end in (0, -1):
         explorer.set(**{name: stops(c)[end] for name, c in explorer.controls.items()})
         painted = np.asarray(pixels(explorer.figure), dtype=int)
+        assert not markers_out_of_view(explorer)
         explorer.figure.canvas.draw()
         redrawn = np.asarray(pixels(explorer.figure), dtype=int)
         # Moving artists lie on top of the axes' spines in one and beneath them in the other.

@@ -13,6 +13,7 @@ from sklearn.model_selection import GroupKFold
 from sklearn.neighbors import KNeighborsClassifier
 
 from brml_nn import exercises, explore, tables, toy
+from brml_nn.explore.controls import stops
 
 pytestmark = pytest.mark.slow
 TABLE = pd.read_csv(tables.VOWELS)
@@ -55,7 +56,7 @@ def test_towards_bayes():
     assert bayes == round(100 * norm.cdf(-1), 1)
     assert bayes < numbers(explorer.set(k=49).caption)[0] < bayes + 0.6
     few, all_but_one = (numbers(explorer.set(n=32, k=k).caption)[0] for k in (9, 49))
-    assert all_but_one > few + 10
+    assert few + 10 < all_but_one < explorer.figure.axes[1].get_ylim()[1]
 
 
 def test_many_refits():
@@ -73,6 +74,7 @@ def test_spread_of_distances():
     caption = explore.spread_of_distances().set(dimensions=784).caption
     assert f"is {r2.std() / r2.mean():.2f} of its mean" in caption
     assert numbers(caption)[0] == round((2 / 784) ** 0.5, 2)
+    assert all(d == round(d) for d in stops(explore.spread_of_distances().controls["dimensions"]))
 
 
 def test_three_voters_by_simulation():
