@@ -37,14 +37,21 @@ def limits(recording: Recording, root: str) -> str:
     if "edit" in recording.gestures:
         said.append("These are prepared cases. To change the points, run the notebook.")
     if recording.thinned:
-        said.append("The sliders have fewer stops here than in the notebook.")
+        snaps = ", and the pointer goes to the nearest" * bool(
+            recording.gestures & {"drag", "pick"}
+        )
+        said.append(f"The sliders have fewer stops here than in the notebook{snaps}.")
     return " ".join(said)
 
 
 def in_lesson(recording: Recording) -> str:
-    alone = f'<a href="../explorers/{recording.name}/index.html">Open it alone</a>'
-    note = f'<p class="brml-note">{limits(recording, "../")} {alone}</p>'
-    return explorer(recording, "../") + note
+    """Its limits come first, since the prose above may ask for what it cannot do."""
+    own_page = f'<a href="../explorers/{recording.name}/index.html">'
+    if recording.name == PAD:
+        note = f"This pad knows fives and nines. {own_page}Try all ten, on prepared drawings</a>"
+        return f'<p class="brml-note">{note}</p>{pad("../")}'
+    note = f"{limits(recording, '../')} {own_page}Open it alone</a>"
+    return f'<p class="brml-note">{note}</p>{explorer(recording, "../")}'
 
 
 def pad(root: str) -> str:

@@ -33,8 +33,10 @@ from brml_nn.plots.style import pixels
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")]
 
 FULL = os.environ.get("BRML_NN_SITE")
-# Between them: a query to drag, a row to click, a menu, and explorers that take a lesson's data.
-LESSONS = [p for p in sorted(NOTEBOOKS.glob("*.ipynb")) if FULL or p.name[:2] in ("03", "08", "12")]
+# Between them: the pad, a query to drag, a row to click, a menu, and a lesson's own data.
+LESSONS = [
+    p for p in sorted(NOTEBOOKS.glob("*.ipynb")) if FULL or p.name[:2] in ("00", "03", "08", "12")
+]
 SHOWN = LECTURES if FULL else {1: [*LECTURES[1][3:6], *LECTURES[2][5:6], *LECTURES[1][8:2:-5]]}
 KEY_THAT_MOVES = (
     "c => c.type == 'checkbox' ? 'Space' : (c.selectedIndex ?? c.valueAsNumber) ? 'Home' : 'End'"
@@ -104,7 +106,8 @@ def test_a_lesson_reads_well_and_each_control_works(chromium, site, lesson):
     with visiting(chromium, site, f"notebooks/{lesson.stem}.html") as page:
         explorers = page.locator(".brml-explorer")
         assert explorers.count() == source.count('"alt": "Explorer: ')
-        for explorer in explorers.all():
+        assert page.locator(".brml-pad .brml-surface").count() == source.count("draw_digit()")
+        for explorer in page.locator(".brml-explorer:not(.brml-pad)").all():
             caption = explorer.locator(".brml-caption")
             for control in explorer.locator("label > :is(input, select)").all():
                 words, image = caption.inner_text(), explorer.locator("img").get_attribute("src")
@@ -200,13 +203,19 @@ def test_a_query_follows_the_mouse_and_a_row_a_finger(chromium, site):
         expect(page.locator(".brml-caption")).to_contain_text("({:.1f}, {:.1f})".format(*corner))
 
     live = explore.row_score()
-    dot = live.gestures[0]["places"][377]
+    dots = live.gestures[0]["places"]
     live.close()
     with visiting(chromium, site, "explorers/row_score/index.html", 390, has_touch=True) as page:
         expect(page.locator(".brml-surface")).to_have_attribute("style", re.compile("width"))
         box = page.locator(".brml-surface").bounding_box()
-        page.touchscreen.tap(box["x"] + dot[0] * box["width"], box["y"] + dot[1] * box["height"])
-        expect(page.locator(".brml-caption")).to_contain_text("Row 377 ")
+        # As while a frame loads, which a quick tap's release can meet.
+        page.locator("img").evaluate(
+            "i => ['Width', 'Height'].map(s => Object.defineProperty(i, `natural${s}`, {value: 0}))"
+        )
+        for row in (377, 310):
+            u, v = dots[row]
+            page.touchscreen.tap(box["x"] + u * box["width"], box["y"] + v * box["height"])
+            expect(page.locator(".brml-caption")).to_contain_text(f"Row {row} ")
 
 
 def test_the_pad_computes_what_the_module_does(chromium, site, digits):

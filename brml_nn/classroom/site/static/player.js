@@ -5,6 +5,8 @@ function play({ description, controls: descriptions, gestures, captions }) {
   const [image, caption] = ["img", ".brml-caption"].map((part) => explorer.querySelector(part));
   const controls = panel(explorer, descriptions, show);
   const address = (frame) => new URL(`${frame}.webp`, script.src).href;
+  // Not the natural size, which is 0 while a frame loads.
+  const size = ["width", "height"].map((side) => image.getAttribute(side));
   let loading = null;
 
   // One frame loads at a time, so a drag skips those that it has already passed.
@@ -34,7 +36,7 @@ function play({ description, controls: descriptions, gestures, captions }) {
       controls[y].place = controls[y].nearest(between(down, v));
     },
     pick({ control, places, region: [, , width, height] }, u, v) {
-      const [w, h] = [width * image.naturalWidth, height * image.naturalHeight];
+      const [w, h] = [width * size[0], height * size[1]];
       controls[control].place = least(places, ([a, b]) => Math.hypot((a - u) * w, (b - v) * h));
     },
   };
