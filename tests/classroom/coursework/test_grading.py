@@ -283,7 +283,9 @@ def test_an_endless_loop_or_a_dead_kernel_stops_no_one_else(course, tmp_path):
     assert re.findall(r"error processing assignment .* for student '(.*)'", log) == ["a-dead"]
     assert lost_in_gradebook(moved, ONE, "b-loop") == {"labels"}
     assert lost_in_gradebook(moved, ONE, "c-next") == set()
-    assert f"NOT MARKED: {ONE} of a-dead" in nbgrader(moved, "export")
+    log = nbgrader(moved, "export")
+    assert f"NOT MARKED: {ONE} of a-dead" in log
+    assert re.findall(r"NO WORK: (\S+) is 0 for (\d) of (\d)", log) == [(TWO, "3", "3")]
 
 
 @pytest.fixture(scope="module")

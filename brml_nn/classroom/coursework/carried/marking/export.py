@@ -26,13 +26,19 @@ class Utf8Csv(ExportPlugin):
             csv.writer(file, lineterminator="\n").writerows([COLUMNS, *rows])
         self.log.info("Exported grades to %s", target)
         for assignment in assignments:
-            self.name_the_unmarked(assignment)
+            self.name_the_unmarked(assignment, students)
 
-    def name_the_unmarked(self, assignment: Assignment) -> None:
+    def name_the_unmarked(self, assignment: Assignment, students: list[Student]) -> None:
         """In the file, work that has not been marked looks like work that earned nothing."""
         course, name = self.parent.coursedir, assignment.name
-        for folder in sorted(Path(course.root, course.submitted_directory).glob(f"*/{name}")):
-            student = folder.parent.name
+        folders = Path(course.root, course.submitted_directory).glob(f"*/{name}")
+        handed_in = {folder.parent.name for folder in folders}
+        if absent := sum(student.id not in handed_in for student in students):
+            self.log.warning(
+                "NO WORK: %s is 0 for %s of %s students, who have none in submitted/.",
+                *(name, absent, len(students)),
+            )
+        for student in sorted(handed_in):
             if not Path(course.format_path(course.autograded_directory, student, name)).exists():
                 self.log.warning("NOT MARKED: %s of %s has not been autograded.", name, student)
         if waiting := sum(work.needs_manual_grade for work in assignment.submissions):
