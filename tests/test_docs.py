@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from brml_nn import explore
-
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -32,9 +30,13 @@ def test_links_resolve():
                 assert anchor in [heading.replace(" ", "-") for heading in headings], (page, anchor)
 
 
-def test_the_teaching_guide_names_real_explorers():
+def test_the_teaching_guide_finds_each_explorer_in_its_lesson():
     table = read(ROOT / "docs" / "teaching.md").split("## Misconceptions")[1].split("##")[0]
-    assert set(re.findall(r"`(\w+)`", table)) <= set(explore.__all__)
+    rows = re.findall(r"\| (\d\d) \| `(.*)` \|", table)
+    assert len(rows) == table.count("`explore.") > 0
+    for number, call in rows:
+        (lesson,) = (ROOT / "notebooks" / "text").glob(f"{number}-*.py")
+        assert call in read(lesson)
 
 
 def test_ci_runs_the_readmes_test_command():
