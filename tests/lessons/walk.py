@@ -83,7 +83,7 @@ def run(page, i, start):
     """What cell i shows once it has run, apart from what differs from run to run by design."""
     page.evaluate(f"i => {NOTEBOOK}.model.cells.get(i).executionCount = null", i)
     start()
-    page.wait_for_function(FINISHED, arg=i, timeout=300_000)
+    page.wait_for_function(FINISHED, arg=i, timeout=300_000, polling=40)
     outputs = page.evaluate(OUTPUTS, i)
     assert not [o for o in outputs if o["output_type"] == "error" or o.get("name") == "stderr"]
     kinds = ("text/plain", "image/png")
