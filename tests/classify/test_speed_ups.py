@@ -68,7 +68,10 @@ def test_the_usual_caps_hold(monkeypatch):
         assert threads.thread_count() == 1
 
 
-def test_stop_leaves_the_remaining_pieces_undone():
+def test_stop_leaves_the_remaining_pieces_undone(request):
+    # A shell's background job starts with Ctrl+C ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     done = []
 
     def work(piece):
