@@ -21,8 +21,8 @@ def resize(page, width, height):
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
-def step_through(page, screens, pictures):
-    """By clicker and keys alone. A screenshot of each screen goes in the folder `pictures`."""
+def step_through(page, screens):
+    """By clicker and keys alone."""
     title, answer = page.locator(".title"), page.locator(".answer")
     caption, press = shown(page, ".brml-caption"), page.keyboard.press
     expect(page.get_by_role("button", name="Previous")).to_be_disabled()
@@ -38,8 +38,6 @@ def step_through(page, screens, pictures):
         expect(answer).to_have_text(screen.answer)
         for width, height in PROJECTORS:
             resize(page, width, height)
-            if width == 1280:  # the tightest fit
-                page.screenshot(path=pictures / f"{number}.png")
             assert page.evaluate(OVERFLOWING) == [], (screen.title, width)
             picture = shown(page, ".brml-explorer img").first.bounding_box()
             assert picture["height"] > min(0.45 * height, width / 3), (screen.title, width)

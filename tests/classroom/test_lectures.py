@@ -30,7 +30,7 @@ def test_a_lecture_from_start_to_stop(chromium, tmp_path, number):
         sign = page.locator(".stopped")
         with driver.serving(tmp_path, "present", str(number)) as address:
             page.goto(address)
-            deck.step_through(page, LECTURES[number], tmp_path)
+            deck.step_through(page, LECTURES[number])
             assert "import" not in page.locator("body").inner_text()
             if number == 1:
                 first = page.evaluate(KERNEL)

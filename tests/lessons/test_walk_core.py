@@ -6,7 +6,7 @@ from urllib.request import urlopen
 
 import browser as driver
 import pytest
-from lessons.walk import CORE, LESSONS, SETTINGS, laptop, walk
+from lessons.walk import CORE, LESSONS, OPEN, SETTINGS, laptop, walk
 from playwright.sync_api import expect
 
 from brml_nn.saving import WIDGET_VIEW
@@ -42,16 +42,15 @@ def test_a_lesson_is_walked_forwards_and_back(page, name):
     walk(page, name)
 
 
-def test_a_saved_lesson_shows_its_pictures_without_a_kernel(chromium, lab, folder):
+def test_a_saved_lesson_shows_its_pictures_without_a_kernel(chromium, lab, page, folder):
     name = "still.ipynb"
     driver.write_notebook(folder / name, "from brml_nn import explore\nexplore.pair_grid()")
-    with driver.offline_page(chromium) as page:
-        driver.open_notebook(page, lab, name)
-        driver.run_all(page)
-        expect(page.locator(".brml-explorer img")).to_have_count(1)
-        shipped = (folder / name).read_bytes()
-        page.evaluate("jupyterapp.shell.currentWidget.context.save()")
-        driver.stop_kernel(page)
+    page.evaluate(OPEN, name)
+    driver.run_all(page)
+    expect(page.locator(".brml-explorer img")).to_have_count(1)
+    shipped = (folder / name).read_bytes()
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    driver.stop_kernel(page)
     saved = (folder / name).read_bytes()
     assert saved != shipped
     assert WIDGET_VIEW.encode() not in saved

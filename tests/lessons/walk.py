@@ -17,6 +17,8 @@ SETTINGS = {name: values for name, values in driver.LAB_SETTINGS.items() if "tra
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 OUTPUTS = f"i => {NOTEBOOK}.model.cells.get(i).outputs.toJSON()"
 RUN_CELL = "void jupyterapp.commands.execute('notebook:run-cell')"
+OTHER_PICTURES = """own => [...document.querySelectorAll(".brml-explorer")]
+    .filter((_, i) => i != own).map(explorer => explorer.querySelector("img").src)"""
 OPEN = """async path => {
     await jupyterapp.restored;
     [...jupyterapp.shell.widgets("main")].forEach(earlier => earlier.context && earlier.dispose());
@@ -27,6 +29,11 @@ FINISHED = f"""i => {{
     const cell = {NOTEBOOK}.model.cells.get(i);
     return cell.executionCount !== null && cell.executionState !== "running";
 }}"""
+EVALUATE = """async user_expressions => {
+    const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+    const reply = await kernel.requestExecute({code: "", silent: true, user_expressions}).done;
+    return reply.content.user_expressions;
+}"""
 
 
 @contextmanager
@@ -45,33 +52,42 @@ def walk(page, name):
         "jupyterapp.shell.currentWidget.sessionContext.session?.kernel?.status == 'idle'"
     )
     page.locator(".jp-Cell .jp-InputPrompt").first.click(force=True)
-    first, explorers = {}, []
+    first, met, explorers = {}, {}, {}
     for i, cell in enumerate(cells):
         page.wait_for_function(f"{NOTEBOOK}.activeCellIndex == {i}")
         if cell.cell_type == "markdown":
             page.keyboard.press("Shift+Enter")
             continue
+        met[i] = inputs(page, cells, i)
         first[i] = run(page, i, lambda: page.keyboard.press("Shift+Enter"))
         if re.search(r"^explore\.", cell.source, re.MULTILINE):
-            explorers.append(page.locator(".brml-explorer").nth(len(explorers)))
-            assert_in_view(explorers[-1])
+            explorers[i] = page.locator(".brml-explorer").nth(len(explorers))
+            assert_in_view(explorers[i])
 
-    images = [explorer.locator("img") for explorer in explorers]
-    for explorer, own in zip(explorers, images, strict=True):
-        others = {image: image.get_attribute("src") for image in images if image is not own}
+    for own, explorer in enumerate(explorers.values()):
+        before = page.evaluate(OTHER_PICTURES, own)
         move_each_control(explorer)
-        assert all(image.get_attribute("src") == src for image, src in others.items())
+        assert page.evaluate(OTHER_PICTURES, own) == before
     assert_reads_cleanly(page)
 
-    # Backwards, so that each cell meets what all the later ones left behind. One that reads
-    # no other cell's variable cannot change, and nbval has already run it a second time.
+    # Backwards, so that each cell meets what all the later ones left behind. One whose inputs
+    # are as they were cannot change, and nbval has already run it a second time.
     for i in reversed(first):
-        elsewhere = "\n".join(cells[j].source for j in first if j != i)
-        if names(cells[i].source, ast.Load) & names(elsewhere, ast.Store):
+        if inputs(page, cells, i) != met[i] or i == min(explorers, default=None):
             page.evaluate(f"i => {NOTEBOOK}.activeCellIndex = i", i)
             again = run(page, i, lambda: page.evaluate(RUN_CELL))
             assert again == first[i], f"A second run changes:\n{cells[i].source}"
     driver.stop_kernel(page)
+
+
+def inputs(page, cells, i):
+    """A hash of each variable that cell i reads and another cell sets."""
+    others = [c.source for j, c in enumerate(cells) if c.cell_type == "code" and j != i]
+    read = names(cells[i].source, ast.Load) & names("\n".join(others), ast.Store)
+    hashes = {name: f"__import__('joblib').hash(globals().get({name!r}))" for name in read}
+    replies = page.evaluate(EVALUATE, hashes) if hashes else {}
+    # What cannot be hashed counts as changed.
+    return {name: replies[name].get("data", object()) for name in read}
 
 
 def names(code, use):

@@ -258,9 +258,9 @@ def test_the_pad_computes_what_the_module_does(chromium, site, digits):
 
 
 @pytest.mark.parametrize("number", SHOWN)
-def test_a_lecture(chromium, site, tmp_path, number):
+def test_a_lecture(chromium, site, number):
     with visiting(chromium, site, f"lecture-{number}.html") as page:
-        deck.step_through(page, SHOWN[number], tmp_path)
+        deck.step_through(page, SHOWN[number])
         deck.jump_and_reload(page, SHOWN[number])
         fits_and_passes_axe(page)
         screen = next(screen for screen in SHOWN[number] if screen.start)
