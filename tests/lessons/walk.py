@@ -71,7 +71,8 @@ def walk(page, name):
     assert_reads_cleanly(page)
 
     # Backwards, so that each cell meets what all the later ones left behind. One whose inputs
-    # are as they were cannot change, and nbval has already run it a second time.
+    # are as they were cannot change, and nbval has already run it a second time. The first
+    # explorer runs regardless, so that a widget is also replaced on the way back.
     for i in reversed(first):
         if inputs(page, cells, i) != met[i] or i == min(explorers, default=None):
             page.evaluate(f"i => {NOTEBOOK}.activeCellIndex = i", i)
