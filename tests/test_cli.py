@@ -81,7 +81,6 @@ def test_lab_keeps_to_the_choice_until_more_are_asked_for(tmp_path, monkeypatch)
     launches = []
     monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", lambda **k: launches.append(k))
     cli.main(["lab", "--lessons", "2,3", str(tmp_path), "--port", "9000"])
-    (tmp_path / LESSONS[2]).unlink()
     cli.main(["lab", str(tmp_path)])
     assert contents(tmp_path) == [2, 3]
     assert launches[0]["argv"][3:] == ["--port", "9000"]
@@ -91,6 +90,34 @@ def test_lab_keeps_to_the_choice_until_more_are_asked_for(tmp_path, monkeypatch)
     (tmp_path / LESSONS[3]).unlink()
     cli.main(["copy", str(tmp_path)])
     assert contents(tmp_path) == [2, 3, 6]
+
+
+@pytest.mark.parametrize("choice", [[], ["--lessons", "0-2"]])
+def test_lab_restores_no_deleted_notebook_unless_asked(tmp_path, monkeypatch, capsys, choice):
+    launches = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", lambda **k: launches.append(k))
+
+    def opened_by_lab(*options):
+        cli.main(["lab", str(tmp_path), *options])
+        return launches[-1]["argv"][1].rpartition("/")[2]
+
+    assert opened_by_lab(*choice) == LESSONS[0]
+    for name in (LESSONS[0], "glossary.ipynb"):
+        (tmp_path / name).unlink()
+    (tmp_path / LESSONS[2]).write_bytes(b"cut short")
+    before = sorted(tmp_path.iterdir())
+    assert opened_by_lab() == LESSONS[1]
+    assert sorted(tmp_path.iterdir()) == before
+    assert f"add --lessons 0-16.\n{tmp_path / LESSONS[2]} is damaged" in capsys.readouterr().out
+
+    mine = (tmp_path / LESSONS[1]).rename(tmp_path / "week #1.ipynb")
+    for file in set(tmp_path.iterdir()) - {mine}:
+        file.unlink()
+    assert opened_by_lab() == "week%20%231.ipynb"
+    assert list(tmp_path.iterdir()) == [mine]
+
+    assert opened_by_lab("--lessons", "3") == LESSONS[3]
+    assert [file.name for file in tmp_path.glob("[0-9]*")] == [LESSONS[3]]
 
 
 def test_site_is_given_the_chosen_lessons(tmp_path, monkeypatch):

@@ -13,7 +13,8 @@ from .._core.reports import listed
 
 NUMBERED = re.compile(r"\d\d-.*\.ipynb")
 NOTEBOOK_LINK = re.compile(r"\[(?P<words>[^][]*)]\((?P<file>[^():#]+\.ipynb)[^)]*\)")
-# Each copy carries the choice in its metadata, where it survives a zip, an upload and a renaming.
+# Each copy has the chosen lessons' numbers under this key of its metadata, where they survive a
+# zip, an upload and a renaming.
 CHOICE = "brml_nn_lessons"
 
 
@@ -80,12 +81,15 @@ def among(lesson: Path, given: Collection[Path]) -> dict[str, Any]:
     def is_given(link: re.Match[str]) -> bool:
         return Path(unquote(link["file"])).name in names
 
+    def link_or_words(link: re.Match[str]) -> str:
+        return link[0] if is_given(link) else link["words"]
+
     def adapt(paragraph: str) -> str:
         before, _, after = paragraph.partition("Next:")
         next_link = NOTEBOOK_LINK.search(after)
         if next_link and not is_given(next_link):
-            paragraph = before + _way_on(lesson, given, next_link["words"])
-        return NOTEBOOK_LINK.sub(lambda link: link[0 if is_given(link) else "words"], paragraph)
+            paragraph = before + _where_to_go_next(lesson, given, next_link["words"])
+        return NOTEBOOK_LINK.sub(link_or_words, paragraph)
 
     notebook = json.loads(lesson.read_bytes())
     for cell in notebook["cells"]:
@@ -95,7 +99,7 @@ def among(lesson: Path, given: Collection[Path]) -> dict[str, Any]:
     return notebook
 
 
-def _way_on(lesson: Path, given: Collection[Path], next_in_course: str) -> str:
+def _where_to_go_next(lesson: Path, given: Collection[Path], next_in_course: str) -> str:
     """Words that stay true if more lessons are added later, since a copy is never rewritten."""
     full_course = f"The full course goes on with {next_in_course}."
     later = [path for path in given if NUMBERED.fullmatch(path.name) and path.name > lesson.name]
@@ -111,6 +115,24 @@ def _title(notebook: Path) -> str:
     prose = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
     heading = re.search(r"^# (.+)", prose, re.MULTILINE)
     return heading[1] if heading else notebook.stem
+
+
+def prepare(folder: Path, chosen: Collection[int] = ()) -> Path:
+    """Make `folder` ready for JupyterLab, and return the notebook to open first.
+
+    A lesson that is missing from a folder of notebooks may have been deleted on purpose. So such a
+    folder gets only the lessons that are `chosen` now.
+    """
+    notebooks = sorted(folder.glob("[!.]*.ipynb"))
+    if chosen or not notebooks:
+        return copy(folder, chosen)[0]
+    n_lessons = sum(folder / lesson.name in notebooks for lesson in LESSONS.values())
+    report = f"Opening {folder} as it is, with {n_lessons} of the {len(LESSONS)} lessons."
+    if n_lessons < len(LESSONS):
+        report += f" {_how_to_get_the_rest()}"
+    print(report, flush=True)
+    _warn_of_damage(notebooks)
+    return notebooks[0]
 
 
 def copy(folder: Path, chosen: Collection[int] = ()) -> list[Path]:
@@ -137,9 +159,7 @@ def copy(folder: Path, chosen: Collection[int] = ()) -> list[Path]:
         _write_atomically(target(source), content)
 
     print(_report(folder, wanted, present, new), flush=True)
-    for kept in map(target, present):
-        if kept.suffix == ".ipynb" and _metadata(kept) is None:
-            print(f"{kept} is damaged. For a fresh copy, rename it and run this again.", flush=True)
+    _warn_of_damage([target(path) for path in present if path.suffix == ".ipynb"])
     return [target(path) for path in wanted + COMPANIONS if path.suffix == ".ipynb"]
 
 
@@ -151,8 +171,19 @@ def _report(folder: Path, wanted: list[Path], present: list[Path], new: list[Pat
     if n_copied < len(wanted):
         report += f" Left {len(wanted) - n_copied} that were already there."
     if set(LESSONS.values()) - {*present, *new}:
-        report += f" For the rest, add --lessons {min(LESSONS)}-{max(LESSONS)}."
+        report += f" {_how_to_get_the_rest()}"
     return report
+
+
+def _how_to_get_the_rest() -> str:
+    return f"For the rest, add --lessons {min(LESSONS)}-{max(LESSONS)}."
+
+
+def _warn_of_damage(notebooks: list[Path]) -> None:
+    for notebook in notebooks:
+        if _metadata(notebook) is None:
+            advice = "For a fresh copy of a lesson, rename it and run `brml-nn copy` on its folder."
+            print(f"{notebook} is damaged. {advice}", flush=True)
 
 
 def _earlier_choice(folder: Path) -> set[int]:

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import quote
 
 from ..classroom import lessons
 from .common import Commands, add_command, add_lessons_option, user_path
@@ -17,9 +18,7 @@ def add_commands(commands: Commands) -> None:
     command.add_argument("folder", metavar="DIR", type=user_path)
     add_lessons_option(command)
 
-    summary = (
-        f"Open the lessons in JupyterLab, first copying any that DIR ({DEFAULT_FOLDER}) lacks."
-    )
+    summary = f"Open DIR ({DEFAULT_FOLDER}) in JupyterLab. The first time, copy the lessons to it."
     usage = "brml-nn lab [DIR] [--lessons LIST] [JupyterLab options]"
     add_lessons_option(add_command(commands, "lab", lab, summary, usage))
 
@@ -40,17 +39,19 @@ def lab_folder(words: list[str]) -> tuple[Path, list[str]]:
         loader = KVArgParseConfigLoader(words, aliases=aliases, flags=flags)
         return loader.load_config(), [w for w in loader.extra_args if not w.endswith(".ipynb")]
 
-    config, bare = parse(words)
-    apps, keys = ("ServerApp", "LabApp"), ("root_dir", "notebook_dir")
-    named = [
-        *bare,
-        *(config[app][key] for app in apps for key in keys if key in config.get(app, {})),
-    ]
+    config, positional = parse(words)
+    named = list(positional)
+    for app in ("ServerApp", "LabApp"):
+        settings = config.get(app, {})
+        named += [settings[key] for key in ("root_dir", "notebook_dir") if key in settings]
     if len(named) > 1:
         raise ValueError(f"Name one folder, not {' and '.join(map(str, named))}.")
-    if bare:
-        without = (words[:i] + words[i + 1 :] for i, word in enumerate(words) if word == bare[0])
-        words = next(rest for rest in without if parse(rest) == (config, []))
+    if positional:
+        # The same word may also be an option's value, as in `--port 8811 8811`. Remove the one
+        # that leaves the options as they were.
+        places = [i for i, word in enumerate(words) if word == positional[0]]
+        candidates = [words[:i] + words[i + 1 :] for i in places]
+        words = next(rest for rest in candidates if parse(rest) == (config, []))
     return Path(named[0] if named else DEFAULT_FOLDER).expanduser(), words
 
 
@@ -58,12 +59,12 @@ def lab(args: Namespace) -> None:
     from jupyterlab.labapp import LabApp
 
     folder, options = lab_folder(args.other_options)
-    first, *_ = lessons.copy(folder, args.lessons)
+    first = lessons.prepare(folder, args.lessons)
     if version("ipywidgets").startswith("7."):  # allowed only for Colab's sake
         print('JupyterLab needs a newer ipywidgets for the sliders: pip install "ipywidgets>=8"')
     settings = {
         "--ServerApp.root_dir": folder.resolve(),
-        "--LabApp.default_url": f"/lab/tree/{first.name}",
+        "--LabApp.default_url": f"/lab/tree/{quote(first.name)}",
         "--FileContentsManager.pre_save_hook": "brml_nn.saving.pre_save_hook",
     }
     # Jupyter refuses a setting made twice.

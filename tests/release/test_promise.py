@@ -151,6 +151,8 @@ def test_seeded_results_are_the_same_today(stored):
 def test_its_lessons_are_valid_notebooks_that_a_copy_leaves_alone(release, tmp_path):
     folder = shutil.copytree(release / "notebooks", tmp_path / "mine")
     before = {path: path.read_bytes() for path in folder.glob("*.ipynb")}
+    assert lessons.prepare(folder) == min(before)
+    assert set(folder.glob("*.ipynb")) == set(before)
     lessons.copy(folder)
     for path, content in before.items():
         assert path.read_bytes() == content
