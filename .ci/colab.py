@@ -16,7 +16,7 @@ from zipfile import ZipFile
 import nbformat
 from playwright.sync_api import expect
 
-from brml_nn.explore.lesson00.pad import DRAWINGS
+from brml_nn.explore.pad import DRAWINGS
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))

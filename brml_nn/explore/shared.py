@@ -13,8 +13,8 @@ from .._core import limits
 from .._core.arrays import Floats, Ints
 from .._core.inputs import Classes, Points, as_labelled
 from .._core.neighbours import nearest
+from .._core.reports import readable
 from ..classify.class_distances import class_distances, normalise_logs
-from ..classify.sigma2_selection import readable
 from ..plots.class_map import ClassMap
 from ..plots.style import BLUE, COLOURS, ORANGE, RED
 from .controls import log_slider, slider

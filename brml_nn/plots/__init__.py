@@ -1,18 +1,13 @@
 """Arrays in, figures out, in one style. Each figure shows itself at the end of a cell."""
 
-from .accuracy_bars import evaluation
-from .centres import mixture_centres
-from .confusion import confusion_grid
+from .confusion import confusion_grid, evaluation
 from .covariance import principal_digits, variance_spectrum, whitening_steps
-from .densities import bayes_on_a_line, gaussians, histograms
-from .density_and_cdf import density_and_cdf
+from .densities import bayes_on_a_line, density_and_cdf, gaussians, histograms, limit_bound
 from .error_curves import k_curve, log_loss_curve, sigma2_steps
-from .file_orders import gap_cdfs, two_files
-from .iid_verdicts import change_point, iid
-from .pairs_of_places import pairings
-from .posterior_bound import limit_bound
+from .file_orders import gap_cdfs, pairings, two_files
+from .iid_results import change_point, iid
 from .reliability_diagram import reliability
-from .training_points import digits, voronoi
+from .training_points import digits, mixture_centres, voronoi
 
 __all__ = [
     "bayes_on_a_line",

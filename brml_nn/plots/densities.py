@@ -1,16 +1,19 @@
-"""Densities on a line: histograms, Gaussians, and how Bayes' rule combines two densities."""
+"""Densities and posteriors: histograms, Gaussians, CDFs, Bayes' rule, and the limit of small σ²."""
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import softmax
+from scipy.special import ndtr, softmax
 
 from .._core.arrays import Floats
-from .._core.inputs import as_labelled, check_positive
+from .._core.distances import squared_distances
+from .._core.inputs import as_labelled, as_queries, check_positive
 from ..classify.parzen import parzen_log_density
+from ..classify.soft import class_log_posterior
 from .class_map import class_name
 from .style import (
     BLUE,
     GREEN,
+    GREY,
     INK,
     PURPLE,
     RED,
@@ -114,4 +117,68 @@ def bayes_on_a_line(x: ArrayLike, labels: ArrayLike, query: float, sigma2: float
         at_query = ", ".join(format(value, digits) for value in curves[:, -1])
         label(ax, "$x$", title=f"{title}\nat the query: {at_query}")
     legend_below(picture)
+    return picture
+
+
+MEAN, SD, MARKED = 170, 10, 180  # heights in centimetres
+
+
+def density_and_cdf() -> Picture:
+    """A Gaussian density with the area up to one value shaded, beside its CDF at that value."""
+    x = np.linspace(MEAN - 4 * SD, MEAN + 4 * SD, 161)
+    z = (x - MEAN) / SD
+    density = np.exp(-(z**2) / 2) / (SD * np.sqrt(2 * np.pi))
+    probability = ndtr((MARKED - MEAN) / SD)
+
+    picture = figure(
+        f"A bell-shaped density of heights, with the area up to {MARKED} cm shaded. Beside it the "
+        f"CDF rises from 0 to 1. The area, and the CDF at {MARKED} cm, are both {probability:.2f}.",
+        columns=2,
+        height=2.8,
+    )
+    left, right = picture.axes
+    left.plot(x, density, color=BLUE)
+    left.fill_between(x, density, where=x <= MARKED, color=SKY, alpha=0.5)
+    left.text(MEAN - 2, 0.008, f"area\n{probability:.2f}", ha="center")
+    left.set_ylim(bottom=0)
+    label(left, "height, cm", "probability per cm", "Density")
+
+    right.plot(x, ndtr(z), color=BLUE)
+    right.plot([x[0], MARKED, MARKED], [probability, probability, 0], ":", color=GREY)
+    right.plot(MARKED, probability, "o", color=RED)
+    right.text(x[0] + 2, probability + 0.03, f"{probability:.2f}")
+    right.set(xlim=(x[0], x[-1]), ylim=(0, 1.05))
+    label(right, "height, cm", "probability", "CDF")
+    return picture
+
+
+def limit_bound(x: ArrayLike, labels: ArrayLike, query: ArrayLike) -> Picture:
+    """The posterior that `query` leaves to classes other than its nearest row's, and its bound.
+
+    `x` is (N, D), `labels` (N,) and `query` (D,). Returns the figure.
+
+    >>> picture = limit_bound([[0, 0], [1, 0], [0, 2]], ["a", "b", "b"], [0.2, 0.1])
+    """
+    train, classes = as_labelled(x, labels)
+    r2 = squared_distances(as_queries(query, "query", train), train.values)[0]
+    own = classes.codes[r2.argmin()]
+    other_class = classes.codes != own
+    margin = r2[other_class].min() - r2.min()
+    if margin == 0:
+        raise ValueError("The query is equally near to two classes, so the bound says nothing.")
+    sigma2 = margin * np.geomspace(0.02, 100, 100)
+    log_p = np.array([class_log_posterior(x, query, labels, s)[0] for s in sigma2])
+
+    picture = figure(
+        "The posterior of the other class, against σ². It stays below its bound, and both fall "
+        "to zero as σ² shrinks.",
+        height=2.9,
+    )
+    (ax,) = picture.axes
+    bound = other_class.sum() * np.exp(-margin / (2 * sigma2))
+    ax.loglog(sigma2, bound, "--", color=INK, label="upper bound")
+    others = np.exp(np.delete(log_p, own, axis=1)).sum(axis=1)
+    ax.loglog(sigma2, others, color=BLUE, label="posterior")
+    label(ax, "σ²", "posterior of the other class", f"Margin Δ = {margin:.2f}")
+    ax.legend(frameon=False, loc="lower right")
     return picture

@@ -3,8 +3,9 @@
 import numpy as np
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from .._core.reports import readable
 from ..classify.knn import KSelection
-from ..classify.sigma2_selection import Sigma2Selection, readable
+from ..classify.sigma2_selection import Sigma2Selection
 from .style import GREEN, INK, RED, Picture, figure, label, legend_below
 
 

@@ -1,4 +1,4 @@
-"""The data themselves."""
+"""The points that a classifier keeps: training images, Voronoi cells and a mixture's centres."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -10,9 +10,12 @@ from scipy.spatial import Voronoi
 from .._core import limits
 from .._core.distances import squared_distances
 from .._core.inputs import as_labelled, as_points
+from .._core.reports import readable
+from ..beyond.mixture import Mixture
+from ..datasets import PIXELS
 from .class_map import ClassMap
 from .digit_grid import SIDE, DigitGrid
-from .style import GREY, Picture, figure, legend_below, literal
+from .style import GREY, INK, Picture, class_style, figure, label, legend_below, literal
 
 PER_ROW = 10
 
@@ -72,4 +75,40 @@ def voronoi(x: ArrayLike, labels: ArrayLike) -> Picture:
     inner.set(data=walls[first == second].reshape(-1, 2).T, color=GREY, lw=0.5)
     plane.line("decision boundary").set(data=walls[first != second].reshape(-1, 2).T, lw=1.8)
     legend_below(picture)
+    return picture
+
+
+COLUMNS, MOST_CLASSES = 12, 10
+
+
+def mixture_centres(mixture: Mixture) -> Picture:
+    """Each class's twelve heaviest centres as digits, with their weights.
+
+    `mixture` is from `fit_mixture`, on rows of 784 pixels. Returns the figure.
+
+    >>> from brml_nn.beyond import fit_mixture
+    >>> x, labels, _, _ = nn.load_nndata()
+    >>> picture = mixture_centres(fit_mixture(x[::30], labels[::30], 2, 1e5))
+    """
+    classes, d = len(mixture.labels), len(mixture.mean)
+    if d != PIXELS or classes > MOST_CLASSES:
+        raise ValueError(
+            f"Drawing centres as digits needs {PIXELS} columns and at most {MOST_CLASSES} "
+            f"classes, but this mixture has {d:,} and {classes:,}."
+        )
+    picture = figure(
+        "The centres of the mixture drawn as digits, one row for each class, with their weights.",
+        height=0.45 + 0.85 * classes,
+    )
+    (ax,) = picture.axes
+    slots = min(COLUMNS, max(map(len, mixture.weights)))
+    images, inks, captions = [], [], []
+    for c, (centres, weights) in enumerate(zip(mixture.centres, mixture.weights, strict=True)):
+        order = np.argsort(-weights, kind="stable")[:slots]
+        spare = slots - len(order)
+        images += [*centres[order], *np.zeros((spare, PIXELS))]
+        inks += [class_style(c)["color"] if classes == 2 else INK] * slots
+        captions += [f"{w:.2f}" for w in weights[order]] + [""] * spare
+    DigitGrid(ax, classes, slots).show(np.array(images), inks, captions)
+    label(ax, title=f"Centres and their weights at σ² = {readable(mixture.sigma2)}")
     return picture

@@ -11,8 +11,8 @@ from sklearn.pipeline import make_pipeline
 
 import brml_nn as nn
 from brml_nn import beyond, explore
-from brml_nn.explore.lesson10.feature_scale import points as either_side
-from brml_nn.explore.lesson11.far_from_the_data import points as two_classes
+from brml_nn.explore.lesson10 import either_side
+from brml_nn.explore.lesson11 import unequal_classes
 
 X, Y, _, _ = nn.load_nndata()
 
@@ -52,7 +52,7 @@ def test_one_centre_per_class_is_the_nearest_mean():
 
 @pytest.mark.parametrize(("distance", "broad"), [(1, False), (4.5, True), (10, True), (10, False)])
 def test_far_from_the_data(distance, broad):
-    (x, y), query, weight = two_classes(), distance * np.array([0.8, -0.6]), 0.01 * broad
+    (x, y), query, weight = unequal_classes(), distance * np.array([0.8, -0.6]), 0.01 * broad
     mixture = beyond.fit_mixture(x, y, 3, 0.4)
     wide = multivariate_normal([0, 0], 0.4 + x.var()).pdf(query)
     parts = zip(mixture.centres, mixture.weights, strict=True)

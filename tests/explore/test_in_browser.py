@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from brml_nn import explore
-from brml_nn.explore.lesson00.pad import DRAWINGS
+from brml_nn.explore.pad import DRAWINGS
 
 CELLS = {
     "imports": "from brml_nn import explore",

@@ -11,7 +11,7 @@ import brml_nn as nn
 from brml_nn import beyond, definitions, experiments, explore, plots
 from brml_nn.beyond.learned_distance import descend, loss_and_gradient
 from brml_nn.exercises.lesson15.exercises import our_row_gradient
-from brml_nn.explore.lesson15.two_variances import stripes
+from brml_nn.explore.lesson15 import stripes
 
 pytestmark = pytest.mark.slow
 

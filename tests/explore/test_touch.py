@@ -9,8 +9,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import brml_nn as nn
 from brml_nn import explore, toy
-from brml_nn.explore.lesson00.pad import DRAWINGS, digit_image
-from brml_nn.explore.lesson03.one_outlier import Case, change
+from brml_nn.explore.lesson03 import Case, change
+from brml_nn.explore.pad import DRAWINGS, digit_image
 
 
 @pytest.mark.parametrize("name", DRAWINGS)

@@ -8,7 +8,7 @@ from plots.phone_faults import phone_faults
 
 import brml_nn as nn
 from brml_nn import beyond, plots, scoring, toy
-from brml_nn.plots.phone import narrow
+from brml_nn.plots.phone_layout import narrow
 from brml_nn.plots.quick_image import quick_image
 from brml_nn.plots.style import figure, pixels
 

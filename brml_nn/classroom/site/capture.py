@@ -22,7 +22,7 @@ from nbformat import NotebookNode
 from ... import explore
 from ...exercises.checking.exercise import Exercise
 from ...explore.frame.explorer import Explorer
-from ...plots import phone
+from ...plots import phone_layout
 from ...plots.style import Picture, pixels
 from ..lectures import LECTURES, Screen, check_screens, load_lecture
 from .computed import COMPUTED
@@ -82,7 +82,7 @@ class Capture:
         _, metadata = figure._repr_mimebundle_()
         wide = pixels(figure)
         wide.save(self.site / f"{name}-wide.webp", lossless=True)
-        phone.narrow(figure)
+        phone_layout.narrow(figure)
         figure.canvas.draw()
         narrow = pixels(figure)
         (self.site / f"{name}.webp").write_bytes(webp(narrow))

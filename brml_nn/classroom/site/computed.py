@@ -11,8 +11,7 @@ import numpy as np
 
 from ... import toy
 from ...datasets import load_mnist
-from ...explore.lesson00 import draw_digit, pad
-from ...explore.lesson03 import one_outlier
+from ...explore import lesson00, lesson03, pad
 from ...plots import class_map, digit_grid
 from ...plots.style import COLOURS
 
@@ -31,9 +30,9 @@ def _moons(_: StoreFile) -> dict[str, Any]:
 def _outliers(_: StoreFile) -> dict[str, Any]:
     cases = {
         name: {"points": points.tolist(), "labels": labels.tolist()}
-        for name, (points, labels) in one_outlier.prepared().items()
+        for name, (points, labels) in lesson03.prepared().items()
     }
-    sizes = _constants(one_outlier, "LARGEST_K", "REACH", "STILL", "MESH")
+    sizes = _constants(lesson03, "LARGEST_K", "REACH", "STILL", "MESH")
     return {"cases": cases, "COLOURS": COLOURS, "TINT": class_map.TINT, **sizes}
 
 
@@ -41,14 +40,14 @@ def _digits(store_file: StoreFile) -> dict[str, Any]:
     x, labels = load_mnist()
     images = x.astype(np.uint8)
     row_of = {image.tobytes(): n for n, image in enumerate(images)}
-    pair = draw_digit.training(draw_digit.PAIR)[0].astype(np.uint8)
+    pair = lesson00.training(lesson00.PAIR)[0].astype(np.uint8)
     return {
         "images": store_file(images.tobytes()),
         "labels": labels.tolist(),
         "pair": [row_of[image.tobytes()] for image in pair],
         "cases": {name: [s.tolist() for s in strokes] for name, strokes in pad.DRAWINGS.items()},
-        "INKS": draw_digit.INKS.tolist(),
-        **_constants(draw_digit, "PAIR", "ROWS", "COLUMNS"),
+        "INKS": lesson00.INKS.tolist(),
+        **_constants(lesson00, "PAIR", "ROWS", "COLUMNS"),
         **_constants(pad, "SIDE", "BOX", "PEN", "MIDDLE"),
         **_constants(digit_grid, "GAP", "CAPTION", "FAINT"),
     }

@@ -18,7 +18,7 @@ from ...explore.controls import stops
 from ...explore.frame.explorer import Explorer
 from ...explore.frame.gestures import region
 from ...explore.frame.slider_box import SLIDERS, printed
-from ...plots import phone
+from ...plots import phone_layout
 from ...plots.settings import under_defaults
 from ...plots.style import pixels
 from .computed import COMPUTED
@@ -99,7 +99,7 @@ def record(
     scene["computed"] = browser_data and {"name": folder.name, **browser_data(store.add)}
 
     explorer.set()  # draws the opening setting again
-    explorer.resize(explorer.figure.get_figheight(), phone.DPI)
+    explorer.resize(explorer.figure.get_figheight(), phone_layout.DPI)
     wide = _layout(explorer, tracer.panels, kept, store, folder / "wide.webp")
     explorer.narrow()
     narrow = _layout(explorer, tracer.panels, kept, store, folder / "narrow.webp")

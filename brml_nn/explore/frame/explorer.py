@@ -21,7 +21,7 @@ from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from ..._core.reports import PLAIN_TEXT
-from ...plots import phone
+from ...plots import phone_layout
 from ...plots.settings import under_defaults
 from ...plots.style import CSS_WIDTH, GREY, INK, Picture, pixels, still_bundle
 from ...saving import STILL_NOTE, WIDGET_VIEW
@@ -135,7 +135,7 @@ class Explorer:
     @under_defaults
     def narrow(self) -> None:
         """Stack the panels to suit a phone. This cannot be undone."""
-        phone.narrow(self.figure, phone.UNDER_SLIDERS)
+        phone_layout.narrow(self.figure, phone_layout.UNDER_SLIDERS)
         self._layout = None
         self._lay_out()
 

@@ -8,7 +8,7 @@ from math import isfinite
 
 import ipywidgets as widgets
 
-from ...classify.sigma2_selection import readable
+from ..._core.reports import readable
 from ...exercises.checking.question import readings
 from ..controls import LAYOUT, nearest_stop, stops
 

@@ -17,10 +17,10 @@ from web import LESSONS, hosted, visiting
 from brml_nn import explore
 from brml_nn._core.bundled_files import manual_pages
 from brml_nn.classroom.site.computed import COMPUTED
+from brml_nn.explore import pad
 from brml_nn.explore.controls import stops
 from brml_nn.explore.frame.slider_box import SLIDERS, printed
-from brml_nn.explore.lesson00 import pad
-from brml_nn.plots import phone
+from brml_nn.plots import phone_layout
 from brml_nn.plots.style import pixels
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")]
@@ -35,7 +35,7 @@ CANVAS = "canvas[role=img]"
 def beside(chromium, site, name, width=1366, **options):
     """The explorer's own page, and the module's explorer in the same layout."""
     live = getattr(explore, name)()
-    live.resize(live.figure.get_figheight(), phone.DPI)
+    live.resize(live.figure.get_figheight(), phone_layout.DPI)
     if width < 640:
         live.narrow()
     with visiting(chromium, site, f"explorers/{name}/index.html", width, **options) as page:
@@ -99,7 +99,7 @@ def test_every_explorer_is_the_modules_and_whole_on_a_phone(chromium, whole_site
         wander(page, live, 15 if name in COMPUTED else 2)
         parts = (CANVAS, ".brml-explorer", ".brml-caption")
         picture, whole, caption = (page.locator(part).bounding_box() for part in parts)
-        assert picture["width"] / phone.WIDTH * phone.POINTS / 72 >= 10
+        assert picture["width"] / phone_layout.WIDTH * phone_layout.POINTS / 72 >= 10
         assert whole["height"] - caption["height"] <= 660
         for target in page.locator(".brml-controls :is(label, select, button, [type=text])").all():
             assert target.bounding_box()["height"] >= 44

@@ -1,5 +1,5 @@
 // The drawing pad, which is computed as the maps of maps.js are. It follows pad.py and
-// draw_digit.py in explore/lesson00/.
+// explore/lesson00.py.
 
 /** Strokes on a pad of side 1, as an image like MNIST's. */
 function digitImage(strokes, centre, { SIDE, BOX, PEN, MIDDLE }) {

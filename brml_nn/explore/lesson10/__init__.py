@@ -1,1 +1,0 @@
-"""The explorers that lesson 10 introduces."""

@@ -1,1 +1,0 @@
-"""The explorers that lesson 13 introduces."""
