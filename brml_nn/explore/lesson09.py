@@ -91,8 +91,8 @@ def digit_window() -> Explorer:
     return Explorer(picture, controls, [place, band, line, *digits.artists], draw)
 
 
-CHANGE_POINT, STEP, MOST_EXCLUDED, SHOWN = 5001, 10, 300, 6
-EXCLUDES = np.arange(0, MOST_EXCLUDED + 1, STEP)
+CHANGE_POINT, STEP, LARGEST_M, SHOWN = 5001, 10, 300, 6
+EXCLUDES = np.arange(0, LARGEST_M + 1, STEP)
 
 
 def _nearest_allowed(x: Floats) -> Ints:
@@ -153,8 +153,6 @@ def left_out_block() -> Explorer:
         )
 
     controls = {
-        "exclude": int_slider(
-            "left out on each side, m", 50, 0, MOST_EXCLUDED, STEP, named=[100, 150]
-        )
+        "exclude": int_slider("left out on each side, m", 50, 0, LARGEST_M, STEP, named=[100, 150])
     }
     return Explorer(picture, controls, [dots, *digits.artists], draw)

@@ -65,7 +65,7 @@ ROLES = {"not used": PALE, "training": BLUE, "test": "#F5A65B"}
 
 def folds_on_the_file() -> Explorer:
     """The four kinds of folds that `evaluate` makes, drawn on the vowels."""
-    from ...tables.splits import make_splits  # loads scikit-learn, which is slow
+    from ..tables.splits import make_splits  # loads scikit-learn, which is slow
 
     table = read_table(VOWELS)
     x = standardise(table.filter(like="x")).to_numpy()

@@ -8,7 +8,7 @@ import brml_nn as nn
 from brml_nn.explore.lesson05 import SolutionWithMistakes
 
 
-def test_the_flawed_solutions_short_cuts_equal_the_mistakes_as_written():
+def test_the_short_cuts_equal_the_mistakes_as_written():
     digits = nn.digit_pair(5, 9, n_train=5)
     solution, query = SolutionWithMistakes(digits), digits.x_test[7]
     for pixels, uint8, sigma in product([False, True], repeat=3):
