@@ -115,6 +115,10 @@ def test_a_picture_is_grey_and_uncut(kind):
     assert not np.ptp(image, axis=2).any()
     assert image.min() < 40
     assert min(edge.min() for edge in (image[0], image[-1], image[:, 0], image[:, -1])) > 240
+    for question in kind.variants(5, seed=1):  # the margins are fixed, and the labels vary
+        picture = question.figure()
+        drawn = picture.get_tightbbox()
+        assert min(drawn.min) > 0 and all(drawn.max < picture.get_size_inches())
 
 
 @each(PICTURED)

@@ -17,6 +17,9 @@ from .kind import require
 FLOAT_NOISE = 1e-9  # so that an answer at the very edge of its tolerance is within it
 CODE_OR_TEX = r"`+[^`]*`+|\$[^$]*\$"
 HYPHEN_AS_MINUS = r"(?<![\w)])-(?=\d)"
+# A quiz draws hundreds of pictures, and matplotlib takes longer to fit margins than to draw.
+MARGINS = {"left": 0.19, "right": 0.94, "bottom": 0.18, "top": 0.96}
+GRID_MARGINS = {"left": 0.03, "right": 0.97, "bottom": 0.02, "top": 0.92, "hspace": 0.22}
 
 # What to say about mistakes that several kinds of question share.
 GAVE_SIGMA = "That is the bandwidth σ. The question asks for its square, σ²."
@@ -95,6 +98,8 @@ def with_picture(
     def make_figure() -> Picture:
         picture = figure(alt, columns=grid, nrows=grid)
         picture.set(figwidth=PICTURE_WIDTH / 100, figheight=2.8 if grid == 1 else 3.6, dpi=200)
+        picture.set_layout_engine(None)
+        picture.subplots_adjust(**(MARGINS if grid == 1 else GRID_MARGINS))
         draw(*picture.axes)
         return picture
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,7 @@ UNREADABLE = "Type one number, such as 0.6, 3/5 or 60%."
 UNKNOWN = "That is not the right value, and it does not match any common mistake."
 PERCENTAGE = "That is 100 times too large. Did you give a percentage?"
 PICTURE_WIDTH = 340  # CSS pixels. Labels are then 14 pixels high, and still 10 at a width of 250
+FEWER_GREYS = [round(grey / 3) * 3 for grey in range(256)]  # these make a smaller PNG
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Question:
 
         picture, png = self.figure(), BytesIO()
         picture.canvas.draw()
-        pixels(picture).convert("L").quantize(64).save(png, "PNG")
+        pixels(picture).convert("L").point(FEWER_GREYS).save(png, "PNG")
         return png.getvalue()
 
     def data(self) -> dict[str, Any]:
@@ -109,6 +111,7 @@ def as_percentage(answer: float, tolerance: float) -> tuple[Mistake, ...]:
     return (Mistake(100 * answer, 100 * tolerance, PERCENTAGE),) if 0 < answer < 1 else ()
 
 
+@lru_cache(maxsize=10_000)  # a quiz writes each text into several files
 def html(markdown: str) -> str:
     r"""A task or a solution as HTML, with its TeX between \( and \)."""
     import mistune  # here, so that checking an answer needs only NumPy

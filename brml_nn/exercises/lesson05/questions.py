@@ -171,6 +171,7 @@ def report(rng: Generator) -> Question:
         ax.set_yticks(range(19), minor=True)
         ax.grid(axis="y", color="0.7")
         ax.grid(axis="y", which="minor", color="0.9")
+        ax.figure.subplots_adjust(top=0.86)  # room for the legend
         ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
         label(ax, "σ²", "errors")
 
