@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from numpy import format_float_positional
 
-from ...exercises.checking.question import PICTURE_WIDTH, Mistake, Question, html
+from ...exercises.checking.question import PICTURE_WIDTH, Mistake, Question, escape_markdown, html
 from .variants import Quiz
 
 FILE_NAMES = ["papers.html", "key.html", "papers.md", "key.md", "moodle.xml", "canvas.zip"]
@@ -96,11 +96,6 @@ def styled_html(markdown: str) -> Markup:
     """Markdown as HTML, with tables that need no style sheet."""
     text = html(markdown).replace("<table>", '<table style="border-collapse:collapse">')
     return Markup(re.sub(r'(<t[dh] style=")', rf"\1{CELL_STYLE}", text))
-
-
-def escape_markdown(text: str) -> str:
-    """Plain text, with a backslash before each character that pandoc could read as markup."""
-    return re.sub(r"[\\`*_$<>\[\]^~&@|]", r"\\\g<0>", text)
 
 
 def _mathjax() -> Markup:

@@ -4,26 +4,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import cycle, islice
 from types import ModuleType
-from typing import Generic, Protocol, TypeVar
+from typing import Any, Generic, TypeVar
 from zlib import crc32
 
 import numpy as np
 from numpy.random import Generator
 
 MAX_DRAWS = 5000
-
-
-class HasText(Protocol):
-    """What `Kind` needs from a question, in order to tell two variants apart."""
-
-    @property
-    def task(self) -> str: ...
-
-    @property
-    def solution(self) -> str: ...
-
-
-Q = TypeVar("Q", bound=HasText, covariant=True)
+Q = TypeVar("Q")  # a short question, or a written one
 
 
 class Redraw(Exception):
@@ -34,6 +22,11 @@ def require(*conditions: object) -> None:
     """Give up on the numbers drawn so far, unless every condition holds. They are drawn again."""
     if not all(conditions):
         raise Redraw
+
+
+def pick(rng: Generator, *values: Any) -> Any:
+    """One of the values, at random. Unlike `rng.choice`, this keeps the value's type."""
+    return values[rng.integers(len(values))]
 
 
 @dataclass(frozen=True)
@@ -62,13 +55,12 @@ class Kind(Generic[Q]):
     def variants(self, count: int, seed: int | Generator | None = None) -> list[Q]:
         """`count` variants. They all differ, unless the kind has too few, and then some repeat."""
         rng = self._generator(seed)
-        different = {}
+        different: dict[Q, None] = {}  # a set that keeps its order
         for _ in range(10 * count):
-            question = self.draw(rng)
-            different[question.task, question.solution] = question
+            different[self.draw(rng)] = None
             if len(different) == count:
                 break
-        return list(islice(cycle(different.values()), count))
+        return list(islice(cycle(different), count))
 
     def _generator(self, seed: int | Generator | None) -> Generator:
         if seed is None or isinstance(seed, Generator):

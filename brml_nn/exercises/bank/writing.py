@@ -1,36 +1,20 @@
-"""Tools for writing a question: its two forms, its picture, and ways to print its numbers."""
+"""The two forms of a short question, and the picture that either may have."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from itertools import combinations
 from math import isclose
-from typing import Any
-
-from numpy.random import Generator
 
 from ...plots.settings import under_defaults
 from ...plots.style import Picture, figure
 from ..checking.question import PICTURE_WIDTH, Mistake, Question, as_percentage
+from .formatting import tidy
 from .kind import require
 
 FLOAT_NOISE = 1e-9  # so that an answer at the very edge of its tolerance is within it
-CODE_OR_TEX = r"`+[^`]*`+|\$[^$]*\$"
-HYPHEN_AS_MINUS = r"(?<![\w)])-(?=\d)"
 # A quiz draws hundreds of pictures, and matplotlib takes longer to fit margins than to draw.
 MARGINS = {"left": 0.19, "right": 0.94, "bottom": 0.18, "top": 0.96}
 GRID_MARGINS = {"left": 0.03, "right": 0.97, "bottom": 0.02, "top": 0.92, "hspace": 0.22}
-
-# What to say about mistakes that several kinds of question share.
-GAVE_SIGMA = "That is the bandwidth σ. The question asks for its square, σ²."
-SQUARED_VARIANCE = "You squared σ². The number given is already σ², so use it as it is."
-MISSING_TWO = "You left out the 2 in the kernel's exponent. The exponent is −r²/(2σ²)."
-BASE_TEN = "You used the logarithm to base 10. Use the natural logarithm, ln on a calculator."
-GAVE_DISTANCE = "That is the distance. The question asks for the squared distance."
-UNIFORM_GAPS = (
-    "You treated all gaps as equally likely. They are not: more pairs of rows have a short gap "
-    "than a long one."
-)
 
 
 def numeric_question(
@@ -104,48 +88,3 @@ def with_picture(
         return picture
 
     return replace(question, figure=make_figure, alt=tidy(alt))
-
-
-def pick(rng: Generator, *values: Any) -> Any:
-    """One of the values, at random. Unlike `rng.choice`, this keeps the value's type."""
-    return values[rng.integers(len(values))]
-
-
-def as_list(values: Iterable[object], spec: str = "g") -> str:
-    """The values as "1, 2 and 3". Numbers are printed with the format `spec`."""
-    *rest, last = _formatted(values, spec)
-    return f"{', '.join(rest)} and {last}" if rest else last
-
-
-def as_sum(values: Iterable[object], spec: str = "g") -> str:
-    """The values as "1 + 2 − 3". Numbers are printed with the format `spec`."""
-    return " + ".join(_formatted(values, spec)).replace("+ -", "− ")
-
-
-def as_point(values: Iterable[object]) -> str:
-    """The values as "(1, 2)"."""
-    return f"({', '.join(_formatted(values, 'g'))})"
-
-
-def as_table(rows: Mapping[str, Iterable[object]], spec: str = "g") -> str:
-    """A Markdown table, from each row's heading and values. Nine short columns fit on a phone."""
-    header, *body = ([heading, *_formatted(values, spec)] for heading, values in rows.items())
-    alignment = [":--"] + ["--:"] * (len(header) - 1)
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, alignment, *body])
-
-
-def _formatted(values: Iterable[object], spec: str) -> list[str]:
-    return [value if isinstance(value, str) else format(value, spec) for value in values]
-
-
-def tidy(text: str) -> str:
-    """Remove the source's indents and line breaks, and print minus signs in place of hyphens."""
-    paragraphs = []
-    for paragraph in re.split(r"\n\s*\n", text.strip()):
-        # Code and TeX match first, and are put back unchanged.
-        paragraph = re.sub(
-            f"({CODE_OR_TEX})|{HYPHEN_AS_MINUS}", lambda match: match[1] or "−", paragraph.strip()
-        )
-        is_table_or_code = paragraph.startswith(("|", "```"))
-        paragraphs.append(paragraph if is_table_or_code else " ".join(paragraph.split()))
-    return "\n\n".join(paragraphs)

@@ -1,9 +1,7 @@
 """An exercise whose answer is a function."""
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from textwrap import dedent
 from typing import Any
 
 import numpy as np
@@ -11,8 +9,8 @@ import numpy as np
 from .common_mistakes import with_common_mistakes
 from .exercise import Exercise, diagnosis
 from .feedback import NotAttempted, Wrong
-from .inspection import globals_feedback, is_stub, unused_arguments
-from .running import Function, attempt, attempt_watched, run
+from .inspection import globals_feedback, is_stub, source_of, unused_arguments
+from .running import CallFailed, Function, attempt, attempt_watched, run
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,7 @@ class FunctionExercise(Exercise):
     def _result(self, answer: Function, case: Case) -> Any:
         try:
             got = attempt_watched(answer, case.args, self.allowed)
-        except RuntimeError as failure:
+        except CallFailed as failure:
             why = globals_feedback(answer) or case.trap
             raise Wrong(f"{why}\nOn {case.about}, {failure}".strip()) from None
         if got is None or got is ...:
@@ -106,14 +104,14 @@ class FunctionExercise(Exercise):
         compared = [case for i, case in enumerate(cases) if i <= first_failed or not case.trap]
         try:
             results = [attempt_watched(answer, case.args, self.allowed) for case in compared]
-        except RuntimeError:
+        except CallFailed:
             return ""
 
         def behaves_alike(mistake: Function) -> bool:
             pairs = zip(compared, results, strict=True)
             try:
                 return all(self._agree(attempt(mistake, case.args), got) for case, got in pairs)
-            except RuntimeError:  # a mistake may leave shapes that do not fit
+            except CallFailed:  # a mistake may leave shapes that do not fit
                 return False
 
         def matching(mistakes: Iterable[tuple[str, Function]]) -> str:
@@ -126,12 +124,6 @@ class FunctionExercise(Exercise):
 
     def _source(self) -> str:
         return source_of([*self.helpers, self.model])
-
-
-def source_of(functions: Sequence[Function]) -> str:
-    """The code of those that were written with `def`. A lambda has no lines of its own."""
-    defined = [f for f in functions if inspect.isfunction(f) and f.__name__ != "<lambda>"]
-    return "\n\n".join(dedent(inspect.getsource(f)) for f in defined).strip()
 
 
 def difference(got: Any, expected: Any) -> str:

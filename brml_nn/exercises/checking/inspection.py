@@ -1,14 +1,21 @@
-"""What can be learned about a learner's function from its code, without running it."""
+"""What can be learned about a function from its code, without running it."""
 
 import dis
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from numbers import Real
+from textwrap import dedent
 from types import CodeType
 
 import numpy as np
 
 EMPTY_BODY_BYTES = len((lambda: ...).__code__.co_code) + 4  # 4 to spare, for a `pass` or a `...`
+
+
+def source_of(functions: Sequence[Callable[..., object]]) -> str:
+    """The code of those that were written with `def`. A lambda has no lines of its own."""
+    defined = [f for f in functions if inspect.isfunction(f) and f.__name__ != "<lambda>"]
+    return "\n\n".join(dedent(inspect.getsource(f)) for f in defined).strip()
 
 
 def is_stub(code: CodeType | None) -> bool:
@@ -21,7 +28,7 @@ def unused_arguments(function: Callable[..., object]) -> list[str]:
     if not inspect.isfunction(function):
         return []
     code = function.__code__
-    used = _names_loaded(code, ("LOAD_FAST", "LOAD_DEREF"))
+    used = names_loaded(code, ("LOAD_FAST", "LOAD_DEREF"))
     return [name for name in code.co_varnames[: code.co_argcount] if name not in used]
 
 
@@ -33,11 +40,11 @@ def globals_feedback(function: Callable[..., object]) -> str:
     if not inspect.isfunction(function):
         return ""
     notebook = function.__globals__
-    names = _names_loaded(function.__code__, ("LOAD_GLOBAL",))
+    names = names_loaded(function.__code__, ("LOAD_GLOBAL",))
     for name in names:  # the list grows, as the learner's own helpers are followed
         helper = notebook.get(name)
         if inspect.isfunction(helper) and helper.__globals__ is notebook:
-            helper_names = _names_loaded(helper.__code__, ("LOAD_GLOBAL",))
+            helper_names = names_loaded(helper.__code__, ("LOAD_GLOBAL",))
             names += [other for other in helper_names if other not in names]
 
     unused = unused_arguments(function)
@@ -51,12 +58,12 @@ def globals_feedback(function: Callable[..., object]) -> str:
     return f"{message}. The check passes in other data, so use only the arguments."
 
 
-def _names_loaded(code: CodeType, operations: tuple[str, ...]) -> list[str]:
+def names_loaded(code: CodeType, operations: tuple[str, ...]) -> list[str]:
     """The names that these bytecode operations load, in this code and in any nested in it."""
     names: list[str] = []
     for step in dis.get_instructions(code):
         if inspect.iscode(step.argval):
-            names += _names_loaded(step.argval, operations)
+            names += names_loaded(step.argval, operations)
         elif any(operation in step.opname for operation in operations):
             names += step.argval if isinstance(step.argval, tuple) else [step.argval]
     return list(dict.fromkeys(names))

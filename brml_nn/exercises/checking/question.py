@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
@@ -53,7 +53,7 @@ class Question:
     mistakes: tuple[Mistake, ...]
     solution: str
     options: tuple[str, ...] = ()
-    figure: "Callable[[], Picture] | None" = None
+    figure: "Callable[[], Picture] | None" = field(default=None, compare=False)
     alt: str = ""
     otherwise: str = UNKNOWN
 
@@ -109,6 +109,11 @@ def readings(typed: str) -> list[float]:
 def as_percentage(answer: float, tolerance: float) -> tuple[Mistake, ...]:
     """The mistake of 12.2 for 0.122, which any answer between 0 and 1 invites."""
     return (Mistake(100 * answer, 100 * tolerance, PERCENTAGE),) if 0 < answer < 1 else ()
+
+
+def escape_markdown(text: str) -> str:
+    """Plain text, with a backslash before each character that Markdown could read as markup."""
+    return re.sub(r"[\\`*_$<>\[\]^~&@|]", r"\\\g<0>", text)
 
 
 @lru_cache(maxsize=10_000)  # a quiz writes each text into several files

@@ -3,18 +3,23 @@
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from . import broadcasting
+from . import numpy_errors
 from .feedback import NotAttempted, Wrong
 from .inspection import is_stub
 
 Function = Callable[..., Any]
+
+
+class CallFailed(Exception):
+    """The learner's function raised an error. The message describes it, and quotes their line."""
 
 
 def run(function: Function, args: Sequence[object]) -> Any:
@@ -27,13 +32,13 @@ def run(function: Function, args: Sequence[object]) -> Any:
 
 
 def attempt(function: Function, args: Sequence[object]) -> Any:
-    """Like `run`, but any exception becomes a RuntimeError that quotes the learner's own line."""
+    """Like `run`, but any exception becomes `CallFailed`."""
     try:
         return run(function, args)
     except NotImplementedError:
         raise NotAttempted from None
     except Exception as error:
-        raise RuntimeError(_describe(error, function)) from None
+        raise CallFailed(_describe(error, function)) from None
 
 
 def _describe(error: Exception, function: Function) -> str:
@@ -49,9 +54,18 @@ def _describe(error: Exception, function: Function) -> str:
         where = f" at the line `{line}`"
     message = str(error).strip().removesuffix(".")
     raised = f"your function raises {type(error).__name__}{where}: {message}."
-    if "no negative elements" in message:
-        return f"{raised}\nnp.bincount cannot count negative numbers. Is an absolute value missing?"
-    return f"{raised}\n{broadcasting.explain(error, variables)}".strip()
+    return f"{raised}\n{numpy_errors.explain(error, variables)}".strip()
+
+
+@contextmanager
+def watching_calls(watch: Callable[[FrameType, str, object], None]) -> Iterator[None]:
+    """Within this block, Python tells `watch` of every call and return, as in `sys.setprofile`."""
+    previous = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        sys.setprofile(previous if callable(previous) else None)  # cProfile's cannot be put back
 
 
 def attempt_watched(function: Function, args: Sequence[object], allowed: Sequence[str]) -> Any:
@@ -74,12 +88,10 @@ def attempt_watched(function: Function, args: Sequence[object], allowed: Sequenc
             if is_helper and is_stub(code):
                 stub_calls.append(code.co_name)
 
-    previous = sys.getprofile()
-    sys.setprofile(watch)
     try:
-        return attempt(function, args)
-    finally:
-        sys.setprofile(previous if callable(previous) else None)  # cProfile's cannot be put back
+        with watching_calls(watch):
+            return attempt(function, args)
+    finally:  # these two explain a failure better than the error that they may have caused
         if forbidden := [name for name in library_calls if name not in allowed]:
             raise Wrong(
                 f"This calls the library's own {forbidden[0]}. The exercise is to write it "

@@ -1,19 +1,17 @@
 """An exercise whose answer is a number or an array."""
 
-import inspect
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
-from textwrap import dedent
 from typing import Any
 
 import numpy as np
 
 from .exercise import Exercise, diagnosis
 from .feedback import Feedback, Wrong
-from .question import Mistake, Question, as_percentage
+from .inspection import source_of
+from .question import Mistake, Question, as_percentage, escape_markdown
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -47,11 +45,11 @@ class ValueExercise(Exercise):
         right = float(right)
         mistakes = [Mistake(x, tolerance(x), self._diagnose(x)) for x in map(float, wrong_values)]
         return Question(
-            task=_escape_markdown(self.task),
+            task=escape_markdown(self.task),
             answer=right,
             tolerance=tolerance(right),
             mistakes=(*mistakes, *as_percentage(right, tolerance(right))),
-            solution=_escape_markdown(self._explained(right)),
+            solution=escape_markdown(self._explained(right)),
             otherwise=self.otherwise,
         )
 
@@ -82,12 +80,10 @@ class ValueExercise(Exercise):
         return diagnosis([text for text, wrong in mistakes if self._agree(answer, _value(wrong))])
 
     def _source(self) -> str:
-        if not inspect.isfunction(self.model) or self.model.__name__ == "<lambda>":
+        if not (definition := source_of([self.model])):
             return ""
         on_one_line = " ".join(_rounded(self.model()).split())
-        return (
-            f"{dedent(inspect.getsource(self.model))}\n\n{self.model.__name__}()  # {on_one_line}"
-        )
+        return f"{definition}\n\n\n{self.model.__name__}()  # {on_one_line}"
 
 
 def _value(given: Any) -> Any:
@@ -102,7 +98,3 @@ def _rounded(answer: object) -> str:
     if isinstance(answer, float):
         return f"{answer:.0f}" if abs(answer) >= 1000 else f"{answer:.4g}"
     return str(answer)
-
-
-def _escape_markdown(text: str) -> str:
-    return re.sub(r"[\\`*_$<\[]", r"\\\g<0>", text)

@@ -17,10 +17,10 @@ leave_one_out_by_hand = ValueExercise(
     model=errors_by_hand,
     mistakes={
         "That is the training error, in which each point is its own nearest neighbour. Leave the "
-        "point out before you classify it.": lambda: 0,
-        "That is the error rate. Give the number of errors.": lambda: errors_by_hand() / 6,
+        "point out before you classify it.": 0,
+        "That is the error rate. Give the number of errors.": errors_by_hand() / 6,
         "You have missed one error. Look again at the point at 3: which other point is nearest?": (
-            lambda: errors_by_hand() - 1
+            errors_by_hand() - 1
         ),
     },
     hints=[

@@ -67,12 +67,12 @@ two_point_variance = ValueExercise(
     model=best_variance,
     rtol=1e-2,
     mistakes={
-        "That is σ. The question asks for σ².": lambda: best_variance() ** 0.5,
+        "That is σ. The question asks for σ².": best_variance() ** 0.5,
         "That would be right on a line. Here D = 2, and D is in the normaliser.": (
-            lambda: 2 * best_variance()
+            2 * best_variance()
         ),
-        "That is r/D. The exponent holds the squared distance.": lambda: best_variance() / 5,
-        "That maximises the training likelihood. Leave each point's own kernel out.": lambda: 0,
+        "That is r/D. The exponent holds the squared distance.": best_variance() / 5,
+        "That maximises the training likelihood. Leave each point's own kernel out.": 0,
     },
     hints=[
         "With one point left out, the density is a single Gaussian, centred on the other.",

@@ -5,18 +5,10 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 
 from ...plots.style import label
-from ..bank.kind import kind, require
-from ..bank.writing import (
-    GAVE_SIGMA,
-    MISSING_TWO,
-    SQUARED_VARIANCE,
-    as_list,
-    as_point,
-    as_sum,
-    numeric_question,
-    pick,
-    with_picture,
-)
+from ..bank.formatting import as_list, as_point, as_sum
+from ..bank.kind import kind, pick, require
+from ..bank.messages import GAVE_SIGMA, MISSING_TWO, SQUARED_VARIANCE
+from ..bank.writing import numeric_question, with_picture
 from ..checking.question import Question
 
 

@@ -16,14 +16,14 @@ posterior_by_hand = ValueExercise(
     model=posterior_of_class_0,
     atol=0.005,
     mistakes={
-        "That is the result for σ = 2, not σ² = 2.": lambda: posterior_of_class_0(4.0),
-        "The exponent needs a 2: it is −r²/(2σ²).": lambda: posterior_of_class_0(1.0),
-        "That is p(1 | x).": lambda: 1 - posterior_of_class_0(),
+        "That is the result for σ = 2, not σ² = 2.": posterior_of_class_0(4.0),
+        "The exponent needs a 2: it is −r²/(2σ²).": posterior_of_class_0(1.0),
+        "That is p(1 | x).": 1 - posterior_of_class_0(),
         "That is the ratio p(0 | x)/p(1 | x). Divide by the sum over both classes.": (
-            lambda: posterior_of_class_0() / (1 - posterior_of_class_0())
+            posterior_of_class_0() / (1 - posterior_of_class_0())
         ),
         "You have used the likelihoods, but left out the priors, 2/3 and 1/3.": (
-            lambda: posterior_of_class_0() / (2 - posterior_of_class_0())
+            posterior_of_class_0() / (2 - posterior_of_class_0())
         ),
     },
     hints=[
@@ -48,11 +48,11 @@ small_enough = ValueExercise(
     model=largest_sigma2,
     rtol=0.01,
     mistakes={
-        "The exponent is −Δ/(2σ²). Did you lose the 2?": lambda: 2 * largest_sigma2(),
-        "You have left out N₁. The other class has 600 images.": lambda: largest_sigma2(n_other=1),
-        "N₁ counts only the 600 nines, not all 1,200 images.": lambda: largest_sigma2(n_other=1200),
-        "Use the natural logarithm, not base 10.": lambda: largest_sigma2() * np.log(10),
-        "That is σ. The question asks for σ².": lambda: largest_sigma2() ** 0.5,
+        "The exponent is −Δ/(2σ²). Did you lose the 2?": 2 * largest_sigma2(),
+        "You have left out N₁. The other class has 600 images.": largest_sigma2(n_other=1),
+        "N₁ counts only the 600 nines, not all 1,200 images.": largest_sigma2(n_other=1200),
+        "Use the natural logarithm, not base 10.": largest_sigma2() * np.log(10),
+        "That is σ. The question asks for σ².": largest_sigma2() ** 0.5,
     },
     hints=[
         "The bound grows with σ². So the largest σ² is the one at which the bound equals 0.01.",

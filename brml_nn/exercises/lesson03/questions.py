@@ -6,19 +6,10 @@ from numpy.random import Generator
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from ..bank.kind import kind, require
-from ..bank.writing import (
-    BASE_TEN,
-    GAVE_SIGMA,
-    MISSING_TWO,
-    SQUARED_VARIANCE,
-    as_list,
-    as_sum,
-    multiple_choice,
-    numeric_question,
-    pick,
-    with_picture,
-)
+from ..bank.formatting import as_list, as_sum
+from ..bank.kind import kind, pick, require
+from ..bank.messages import BASE_TEN, GAVE_SIGMA, MISSING_TWO, SQUARED_VARIANCE
+from ..bank.writing import multiple_choice, numeric_question, with_picture
 from ..checking.question import Question
 
 

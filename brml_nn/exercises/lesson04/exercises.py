@@ -70,10 +70,10 @@ wrap_around = ValueExercise(
     task="Predict (10 − 30)² in uint8.",
     model=squared_difference_in_uint8,
     mistakes={
-        "That is the true square, but a uint8 cannot hold it.": lambda: (10 - 30) ** 2,
-        "That is the difference. Now square it, and wrap again.": lambda: (10 - 30) % 256,
-        "The square is a uint8 too, so it wraps as well.": lambda: ((10 - 30) % 256) ** 2,
-        "A uint8 wraps round. It does not stop at 255.": lambda: 255,
+        "That is the true square, but a uint8 cannot hold it.": (10 - 30) ** 2,
+        "That is the difference. Now square it, and wrap again.": (10 - 30) % 256,
+        "The square is a uint8 too, so it wraps as well.": ((10 - 30) % 256) ** 2,
+        "A uint8 wraps round. It does not stop at 255.": 255,
     },
     hints=[
         "There are two operations: subtract, then square. After each, the result wraps round into "

@@ -4,8 +4,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import logsumexp, softmax
 
-from ..bank.kind import kind, require
-from ..bank.writing import BASE_TEN, as_list, as_sum, numeric_question, pick
+from ..bank.formatting import as_list, as_sum
+from ..bank.kind import kind, pick, require
+from ..bank.messages import BASE_TEN
+from ..bank.writing import numeric_question
 from ..checking.question import Question
 
 

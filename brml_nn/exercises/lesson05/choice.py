@@ -1,18 +1,16 @@
 """Exercise 2 of lesson 05: choosing σ² by leave-one-out."""
 
 import inspect
-import sys
 from collections.abc import Callable
 from contextlib import suppress
-from types import CodeType, FrameType
+from types import FrameType
 
 import numpy as np
 
 from ..checking import Case, FunctionExercise
 from ..checking.feedback import Wrong
-from ..checking.function_exercise import source_of
-from ..checking.inspection import globals_feedback, is_stub
-from ..checking.running import attempt, attempt_watched
+from ..checking.inspection import globals_feedback, is_stub, names_loaded, source_of
+from ..checking.running import CallFailed, attempt, attempt_watched, watching_calls
 from ..checking.scipy_subset import logsumexp
 from .classifier import SoftNearNeigh, soft_near_neigh
 
@@ -68,17 +66,19 @@ def _cases() -> list[Case]:
     return cases
 
 
-class _Choice(FunctionExercise):
+class _ChooseSigma2(FunctionExercise):
     """Also looks at how the answer works, for three mistakes that its results would not explain."""
 
     def _judge(self, answer: object) -> str | None:
-        if inspect.isfunction(answer) and _names(answer.__code__) & {"x_test", "y_test"}:
-            raise Wrong(ON_TEST_SET)
+        if inspect.isfunction(answer):
+            names = names_loaded(answer.__code__, ("LOAD_GLOBAL", "LOAD_ATTR"))
+            if "x_test" in names or "y_test" in names:
+                raise Wrong(ON_TEST_SET)
         if callable(answer) and not globals_feedback(answer):
             cases = self.all_cases()
             if _passes_a_flat_row(answer, cases[0]):
                 raise Wrong(FLAT_ROW)
-            with suppress(RuntimeError):  # reported below, with its case
+            with suppress(CallFailed):  # reported below, with its case
                 first, *rest = (attempt_watched(answer, case.args, self.allowed) for case in cases)
                 if np.isscalar(first) and all(self._agree(value, first) for value in rest):
                     raise Wrong(BY_HAND)
@@ -87,12 +87,6 @@ class _Choice(FunctionExercise):
     def _source(self) -> str:
         """The solution starts with the classifier, so that it runs without the earlier answers."""
         return source_of([*soft_near_neigh.helpers, SoftNearNeigh, *self.helpers, self.model])
-
-
-def _names(code: CodeType) -> set[str]:
-    """Every global name and attribute that the code mentions, in its inner functions too."""
-    inner = [_names(constant) for constant in code.co_consts if inspect.iscode(constant)]
-    return set(code.co_names).union(*inner)
 
 
 def _passes_a_flat_row(answer: Callable[..., object], case: Case) -> bool:
@@ -117,13 +111,8 @@ def _passes_a_flat_row(answer: Callable[..., object], case: Case) -> bool:
         elif event == "return" and frame in calls_with_a_flat_row:
             results.append(result)  # None, if it raised an error
 
-    previous = sys.getprofile()
-    sys.setprofile(watch)
-    try:
-        with suppress(RuntimeError):
-            attempt(answer, case.args)
-    finally:
-        sys.setprofile(previous if callable(previous) else None)
+    with watching_calls(watch), suppress(CallFailed):
+        attempt(answer, case.args)
     return any(result is None or np.size(np.asarray(result)) != 1 for result in results)
 
 
@@ -145,7 +134,7 @@ _MISTAKES: dict[str, Callable[..., object]] = {
     BY_HAND: lambda x, labels, grid: 1e5,
 }
 
-choose_sigma2 = _Choice(
+choose_sigma2 = _ChooseSigma2(
     task="Return the σ² in the grid with the fewest leave-one-out errors.",
     model=our_choose_sigma2,
     helpers=[count_errors],

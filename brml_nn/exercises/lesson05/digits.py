@@ -10,7 +10,7 @@ from ..._core.notices import progress
 from ..checking import FunctionExercise
 from ..checking.feedback import NotAttempted, Wrong
 from ..checking.function_exercise import difference
-from ..checking.running import attempt
+from ..checking.running import CallFailed, attempt
 from .classifier import soft_near_neigh
 
 BATCH = 8  # test images at a time: all at once, an answer that broadcasts would need 2 GB
@@ -55,7 +55,7 @@ class _OnTheDigits(FunctionExercise):
             args = x_train[kept], images, y_train[kept], float(known["sigma2"])
             try:
                 return np.ravel(attempt(answer, args))
-            except RuntimeError as failure:
+            except CallFailed as failure:
                 raise Wrong(f"On {about}, {failure}") from None
 
         n_correct = 0

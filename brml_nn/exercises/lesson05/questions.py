@@ -7,17 +7,10 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 
 from ...plots.style import label
-from ..bank.kind import kind, require
-from ..bank.writing import (
-    MISSING_TWO,
-    as_list,
-    as_sum,
-    as_table,
-    multiple_choice,
-    numeric_question,
-    pick,
-    with_picture,
-)
+from ..bank.formatting import as_list, as_sum, as_table
+from ..bank.kind import kind, pick, require
+from ..bank.messages import MISSING_TWO
+from ..bank.writing import multiple_choice, numeric_question, with_picture
 from ..checking.question import Question
 
 

@@ -13,12 +13,12 @@ near_pairs = ValueExercise(
     model=share_within_three,
     rtol=1e-2,
     mistakes={
-        "That is the probability of a gap of exactly 3. Add gaps 1 and 2.": lambda: 7 / 45,
-        "That leaves out gap 3. A CDF counts gaps up to and including d.": lambda: 17 / 45,
-        "That takes all nine gaps as equally likely. Short gaps have more pairs.": lambda: 3 / 9,
-        "Your denominator counts each pair twice, as (i, j) and (j, i).": lambda: 24 / 90,
-        "That is (6.4), which is for long files. For ten rows, use (6.3).": lambda: 1 - 0.7**2,
-        "That is the number of pairs. Divide by the number of all pairs.": lambda: 24,
+        "That is the probability of a gap of exactly 3. Add gaps 1 and 2.": 7 / 45,
+        "That leaves out gap 3. A CDF counts gaps up to and including d.": 17 / 45,
+        "That takes all nine gaps as equally likely. Short gaps have more pairs.": 3 / 9,
+        "Your denominator counts each pair twice, as (i, j) and (j, i).": 24 / 90,
+        "That is (6.4), which is for long files. For ten rows, use (6.3).": 1 - 0.7**2,
+        "That is the number of pairs. Divide by the number of all pairs.": 24,
     },
     hints=[
         "How many pairs have gap 1? Gap 2? Gap 3?",

@@ -6,8 +6,10 @@ from numpy.random import Generator
 
 from ...iid.background import background_cdf
 from ...plots.style import label
-from ..bank.kind import kind, require
-from ..bank.writing import UNIFORM_GAPS, as_list, as_sum, numeric_question, pick, with_picture
+from ..bank.formatting import as_list, as_sum
+from ..bank.kind import kind, pick, require
+from ..bank.messages import UNIFORM_GAPS
+from ..bank.writing import numeric_question, with_picture
 from ..checking.question import Question
 
 

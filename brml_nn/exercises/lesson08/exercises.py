@@ -14,10 +14,10 @@ area_by_hand = ValueExercise(
     model=area,
     rtol=2e-3,
     mistakes={
-        "The first piece's difference is negative. Take each piece's absolute value.": lambda: 3.5,
-        "That is the row score. The question asks for the area.": lambda: 1 - np.tanh(area() / 11),
-        "The last piece, from the largest gap to N − 1, is missing.": lambda: 0.4,
-        "The first piece, from 0 to the smallest gap, is missing.": lambda: 3.55,
+        "The first piece's difference is negative. Take each piece's absolute value.": 3.5,
+        "That is the row score. The question asks for the area.": 1 - np.tanh(area() / 11),
+        "The last piece, from the largest gap to N − 1, is missing.": 0.4,
+        "The first piece, from 0 to the smallest gap, is missing.": 3.55,
     },
     hints=[
         "The row's gaps cut the axis into pieces. On each, compare the areas under the two curves.",

@@ -6,8 +6,9 @@ from numpy.random import Generator
 from scipy.linalg import toeplitz
 
 from ...plots.style import label
-from ..bank.kind import kind, require
-from ..bank.writing import as_list, multiple_choice, numeric_question, pick, with_picture
+from ..bank.formatting import as_list
+from ..bank.kind import kind, pick, require
+from ..bank.writing import multiple_choice, numeric_question, with_picture
 from ..checking.question import Question
 
 # Each pattern that a file may have, and how it looks in a plot.

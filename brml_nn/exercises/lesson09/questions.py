@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..bank.kind import kind, require
-from ..bank.writing import as_table, numeric_question, pick
+from ..bank.formatting import as_table
+from ..bank.kind import kind, pick, require
+from ..bank.writing import numeric_question
 from ..checking.question import Question
 
 

@@ -19,15 +19,13 @@ mahalanobis = ValueExercise(
     model=squared_mahalanobis,
     rtol=2e-3,
     mistakes={
-        "That is the distance. The exercise asks for its square.": lambda: (
-            squared_mahalanobis() ** 0.5
-        ),
-        "That is the squared Euclidean distance, which ignores S.": lambda: _B @ _B,
-        "That uses S where equation (10.5) has its inverse.": lambda: _B @ _S @ _B,
-        "That divides each feature by its own variance but ignores the covariance, 1.8.": lambda: (
+        "That is the distance. The exercise asks for its square.": squared_mahalanobis() ** 0.5,
+        "That is the squared Euclidean distance, which ignores S.": _B @ _B,
+        "That uses S where equation (10.5) has its inverse.": _B @ _S @ _B,
+        "That divides each feature by its own variance but ignores the covariance, 1.8.": (
             _B**2 @ (1 / np.diag(_S))
         ),
-        "Divide by the determinant of S when you invert it.": lambda: (
+        "Divide by the determinant of S when you invert it.": (
             squared_mahalanobis() * np.linalg.det(_S)
         ),
     },

@@ -96,12 +96,12 @@ fading_posterior = ValueExercise(
     rtol=0,
     atol=5e-4,
     mistakes={
-        "That is the posterior without the broad component.": lambda: _posterior(1, 0, 0.25),
-        "The priors are missing from Bayes' rule.": lambda: _posterior(0.99, 1e-5, 0.5),
-        "That is about the prior, which is only the limit. Use (11.6), with its ε.": lambda: (
+        "That is the posterior without the broad component.": _posterior(1, 0, 0.25),
+        "The priors are missing from Bayes' rule.": _posterior(0.99, 1e-5, 0.5),
+        "That is about the prior, which is only the limit. Use (11.6), with its ε.": (
             _posterior(0.99, 1e-3, 0.25)
         ),
-        "That is the posterior of class 0.": lambda: 1 - posterior_with_broad(),
+        "That is the posterior of class 0.": 1 - posterior_with_broad(),
     },
     otherwise="That is not the value; give it to three decimal places.",
     hints=[

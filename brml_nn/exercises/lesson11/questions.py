@@ -4,16 +4,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import softmax
 
-from ..bank.kind import kind, require
-from ..bank.writing import (
-    MISSING_TWO,
-    SQUARED_VARIANCE,
-    as_list,
-    as_sum,
-    as_table,
-    numeric_question,
-    pick,
-)
+from ..bank.formatting import as_list, as_sum, as_table
+from ..bank.kind import kind, pick, require
+from ..bank.messages import MISSING_TWO, SQUARED_VARIANCE
+from ..bank.writing import numeric_question
 from ..checking.question import Question
 
 

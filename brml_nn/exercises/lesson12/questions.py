@@ -5,8 +5,10 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 
 from ...plots.style import label
-from ..bank.kind import kind, require
-from ..bank.writing import GAVE_DISTANCE, as_list, as_table, numeric_question, pick, with_picture
+from ..bank.formatting import as_list, as_table
+from ..bank.kind import kind, pick, require
+from ..bank.messages import GAVE_DISTANCE
+from ..bank.writing import numeric_question, with_picture
 from ..checking.question import Question
 
 

@@ -2,8 +2,9 @@
 
 from numpy.random import Generator
 
-from ..bank.kind import kind, require
-from ..bank.writing import as_list, as_sum, multiple_choice, numeric_question, pick
+from ..bank.formatting import as_list, as_sum
+from ..bank.kind import kind, pick, require
+from ..bank.writing import multiple_choice, numeric_question
 from ..checking.question import Question
 
 # For each study: what a row is, the subjects that give the rows, and the sites of the subjects.

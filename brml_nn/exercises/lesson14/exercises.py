@@ -13,12 +13,10 @@ three_voters = ValueExercise(
     model=error_of_three_voters,
     atol=5e-4,
     mistakes={
-        "That is the chance that the majority is flipped. The query can be flipped too.": (
-            lambda: 0.028
-        ),
-        "That is 1-NN's error.": lambda: 0.18,
-        "That is the Bayes error, which a vote of three does not quite reach.": lambda: 0.1,
-        "If the majority and the query are both flipped, the prediction is right.": lambda: 0.1252,
+        "That is the chance that the majority is flipped. The query can be flipped too.": 0.028,
+        "That is 1-NN's error.": 0.18,
+        "That is the Bayes error, which a vote of three does not quite reach.": 0.1,
+        "If the majority and the query are both flipped, the prediction is right.": 0.1252,
     },
     hints=[
         "The vote goes to the rarer label if two or three neighbours have it. How likely is that?",

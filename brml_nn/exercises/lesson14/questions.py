@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
+from ..bank.formatting import as_list, as_sum, as_table
 from ..bank.kind import kind, require
-from ..bank.writing import as_list, as_sum, as_table, numeric_question
+from ..bank.writing import numeric_question
 from ..checking.question import Question
 
 

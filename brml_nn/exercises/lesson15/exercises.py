@@ -13,20 +13,18 @@ drown_the_margin = ValueExercise(
     model=noise_features_needed,
     atol=0.05,
     mistakes={
-        "That makes the variance 18. It is the standard deviation that must be 18.": (
-            lambda: 18 / 12
-        ),
-        "Variances add, not standard deviations: M features give √(12M).": lambda: 18 / 12**0.5,
+        "That makes the variance 18. It is the standard deviation that must be 18.": 18 / 12,
+        "Variances add, not standard deviations: M features give √(12M).": 18 / 12**0.5,
         "8 is the variance that a feature adds to one r². A margin is the difference of two.": (
-            lambda: noise_features_needed(variance=8)
+            noise_features_needed(variance=8)
         ),
         "The two r² share the query, so they are not independent, and 8 + 8 is too much.": (
-            lambda: noise_features_needed(variance=16)
+            noise_features_needed(variance=16)
         ),
         "That counts only the two squares of (15.1). Its two products add variance too.": (
-            lambda: noise_features_needed(variance=4)
+            noise_features_needed(variance=4)
         ),
-        "That is the variance needed. Each feature supplies 12 of it.": lambda: 18.0**2,
+        "That is the variance needed. Each feature supplies 12 of it.": 18.0**2,
     },
     hints=[
         "How does the standard deviation of the margin grow with the number of noise features?",

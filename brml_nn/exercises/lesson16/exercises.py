@@ -13,16 +13,16 @@ honest_temperature = ValueExercise(
     atol=0.02,
     mistakes={
         "That is 1/T. The logarithms are divided by T, so a lower confidence needs T above 1.": (
-            lambda: 1 / temperature_needed()
+            1 / temperature_needed()
         ),
         "That gives 0.99^(1/T) = 0.8, before normalising. Work with the odds.": (
-            lambda: np.log(0.99) / np.log(0.8)
+            np.log(0.99) / np.log(0.8)
         ),
         "That is a ratio of log probabilities. It is the log odds that T divides.": (
-            lambda: np.log(0.8) / np.log(0.99)
+            np.log(0.8) / np.log(0.99)
         ),
-        "That is the ratio of the odds. T divides their logarithm.": lambda: 99 / 4,
-        "That is the ratio of the probabilities. T divides the log odds.": lambda: 0.99 / 0.8,
+        "That is the ratio of the odds. T divides their logarithm.": 99 / 4,
+        "That is the ratio of the probabilities. T divides the log odds.": 0.99 / 0.8,
     },
     hints=[
         "By (16.3) the temperature divides the log odds. What are the odds at 99%, and at 80%?",

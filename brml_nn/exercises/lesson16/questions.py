@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 
 from ...plots.style import label
-from ..bank.kind import kind, require
-from ..bank.writing import as_list, as_sum, numeric_question, pick, with_picture
+from ..bank.formatting import as_list, as_sum
+from ..bank.kind import kind, pick, require
+from ..bank.writing import numeric_question, with_picture
 from ..checking.question import Question
 
 

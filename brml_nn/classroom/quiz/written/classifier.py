@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import logsumexp, softmax
 
-from ....exercises.bank.kind import kind, require
-from ....exercises.bank.writing import as_list, as_sum, as_table, pick
+from ....exercises.bank.formatting import as_list, as_sum, as_table
+from ....exercises.bank.kind import kind, pick, require
 from .question import WrittenQuestion, written_question
 
 

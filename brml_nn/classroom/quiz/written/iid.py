@@ -2,8 +2,7 @@
 
 from numpy.random import Generator
 
-from ....exercises.bank.kind import kind, require
-from ....exercises.bank.writing import pick
+from ....exercises.bank.kind import kind, pick, require
 from ....iid.background import background_cdf
 from .question import WrittenQuestion, written_question
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from ....exercises.bank.writing import tidy
+from ....exercises.bank.formatting import tidy
 
 
 @dataclass(frozen=True)

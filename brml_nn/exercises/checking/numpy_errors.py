@@ -1,4 +1,4 @@
-"""NumPy's errors about shapes, explained with the learner's own shapes."""
+"""Explanations of the NumPy errors that learners often meet."""
 
 import re
 from collections.abc import Mapping
@@ -7,23 +7,24 @@ import numpy as np
 
 Shape = tuple[int, ...]
 SHAPE = re.compile(r"\(([\d, ]*)\)")
-RULE = (
+BROADCASTING_RULE = (
     "NumPy combines two arrays entry by entry, by a rule called broadcasting. It lines up their "
     "shapes from the right, and each pair of sizes must be equal, or one of the two must be 1."
 )
 
 
 def explain(error: Exception, variables: Mapping[str, object]) -> str:
-    """Why two shapes could not be broadcast together, or "" if the error is of another kind.
+    """What the error means, or "". `variables` are the locals of the function that failed."""
+    message = str(error)
+    if "no negative elements" in message:
+        return "np.bincount cannot count negative numbers. Is an absolute value missing?"
+    shapes = [tuple(map(int, re.findall(r"\d+", sizes))) for sizes in SHAPE.findall(message)]
+    if "broadcast" in message and len(shapes) >= 2:
+        return _explain_broadcasting(shapes[0], shapes[1], variables)
+    return ""
 
-    `variables` are the local variables of the function that failed.
-    """
-    if "broadcast" not in str(error):
-        return ""
-    shapes = [tuple(map(int, re.findall(r"\d+", sizes))) for sizes in SHAPE.findall(str(error))]
-    if len(shapes) < 2:
-        return ""
-    first, second = shapes[:2]
+
+def _explain_broadcasting(first: Shape, second: Shape, variables: Mapping[str, object]) -> str:
     pairs = zip(reversed(first), reversed(second), strict=False)
     clashes = [(m, n) for m, n in pairs if m != n and 1 not in (m, n)]
     if not clashes:
@@ -36,7 +37,7 @@ def explain(error: Exception, variables: Mapping[str, object]) -> str:
         f"Your shapes are {_described(first, variables)} and {_described(second, variables)} "
         f"so {m} is lined up with {n}."
     )
-    return "\n".join([RULE, f"{diagnosis} {_advice(first, second)}"])
+    return f"{BROADCASTING_RULE}\n{diagnosis} {_advice(first, second)}"
 
 
 def _described(shape: Shape, variables: Mapping[str, object]) -> str:
