@@ -1,6 +1,5 @@
 """Making a course folder."""
 
-import logging
 import os
 import re
 import secrets
@@ -17,14 +16,14 @@ import numpy as np
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from nbgrader.api import Base
-from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy import create_engine
+from traitlets.config import Config
 
 from ..._core.inputs import check_int
 from . import exercise_14_2, master, non_iid_test
-from .course_template.marking.release import ErrorLines
+from .course_template.marking.release import try_to_generate
 from .upgrading import CONFIG, TEMPLATE, add_marking_code
 
 COURSE_ID = "nearest-neighbours"
@@ -75,10 +74,8 @@ def _command(program: str, folder: Path) -> str:
 def _build(course: Path, target: Path, digits: tuple[int, int], seed: int) -> None:
     course.mkdir()
     settings = {"a": digits[0], "b": digits[1], "seed": seed, "course_id": COURSE_ID}
-    settings |= {
-        name.replace("-", "_"): _command(name, target)
-        for name in ("nbgrader", "jupyter-lab", "brml-nn")
-    }
+    for program in ("nbgrader", "jupyter-lab", "brml-nn"):
+        settings[program.replace("-", "_")] = _command(program, target)
     for file in (CONFIG, "README.txt"):
         text = master.fill((TEMPLATE / file).read_text(encoding="utf-8"), settings)
         (course / file).write_text(text, encoding="utf-8")
@@ -108,9 +105,5 @@ def _new_gradebook(course: Path) -> None:
 def _release(course: Path, name: str) -> None:
     """`nbgrader generate_assignment`, with none of the user's settings."""
     directory = CourseDirectory(root=str(course), course_id=COURSE_ID, assignment_id=name)
-    log, reasons = logging.Logger(name), ErrorLines()
-    log.addHandler(reasons)
-    try:
-        GenerateAssignment(coursedir=directory, log=log).start()
-    except NbGraderException as error:
-        raise OSError(f"Could not make {name}: {' '.join(reasons.lines)}") from error
+    if why := try_to_generate(directory, Config()):
+        raise OSError(f"Could not make {name}: {why}")

@@ -12,7 +12,7 @@ class Scale:
     decimal_comma: bool
 
     def text(self, mark: float) -> str:
-        text = f"{round(mark, 2):g}"
+        text = f"{round(mark, 2):.15g}"
         return text.replace(".", ",") if self.decimal_comma else text
 
 

@@ -1,14 +1,14 @@
 """Putting the marking code into a course folder, new or old."""
 
 import shutil
-from importlib.metadata import distribution
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..mathjax import mathjax_script
+
 TEMPLATE = Path(__file__).with_name("course_template")
 CONFIG = "nbgrader_config.py"
-MATHJAX = "sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js"
 HOOK = """
 # This course's collecting, marking, feedback and export. Settings below these lines override it.
 import sys  # noqa: E402
@@ -47,35 +47,40 @@ def upgrade(folder: Path) -> str:
 
 def add_marking_code(course: Path) -> Path | None:
     """Write marking/ into the course. Returns the folder that keeps any files that it replaced."""
-    settings = (course / CONFIG).read_bytes()
-    if b"from marking import" not in settings:
-        settings += HOOK.replace("\n", "\r\n" if b"\r\n" in settings else "\n").encode()
-    code = (
-        file for file in (TEMPLATE / "marking").rglob("*") if file.suffix in (".py", ".j2", ".js")
-    )
-    wanted = {file.relative_to(TEMPLATE): file.read_bytes() for file in code}
-    mathjax = Path(str(distribution(MATHJAX[0]).locate_file(MATHJAX[1])))
-    wanted |= {Path("marking", "mathjax.js"): mathjax.read_bytes(), Path(CONFIG): settings}
-    changed = [
-        name
-        for name, content in wanted.items()
-        if not (course / name).is_file() or (course / name).read_bytes() != content
-    ]
+    changed = {}
+    for name, content in _marking_files(course).items():
+        if not (course / name).is_file() or (course / name).read_bytes() != content:
+            changed[name] = content
     folders = (course / "marking" / f"replaced-{number}" for number in count(1))
     replaced = next(folder for folder in folders if not folder.exists())
 
     # Written alongside and then renamed, so that a full disk leaves the course as it was.
     with TemporaryDirectory(prefix=".brml-nn-", dir=course) as scratch:
-        for name in changed:
+        for name, content in changed.items():
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(wanted[name])
+            Path(scratch, name).write_bytes(content)
         for name in changed:
             if name == Path(CONFIG):
                 shutil.copymode(course / name, Path(scratch, name))
             elif (course / name).exists():
-                copy = replaced / name.relative_to("marking")
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                (course / name).rename(copy)
-            (course / name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).replace(course / name)
+                _move(course / name, replaced / name.relative_to("marking"))
+            _move(Path(scratch, name), course / name)
     return replaced if replaced.exists() else None
+
+
+def _marking_files(course: Path) -> dict[Path, bytes]:
+    """What each file should hold, by its path in the course. The settings come last."""
+    files = {Path("marking", "mathjax.js"): mathjax_script().encode()}
+    for file in (TEMPLATE / "marking").rglob("*"):
+        if file.suffix in (".py", ".j2", ".js"):
+            files[file.relative_to(TEMPLATE)] = file.read_bytes()
+    settings = (course / CONFIG).read_bytes()
+    if b"from marking import" not in settings:
+        newline = "\r\n" if b"\r\n" in settings else "\n"
+        settings += HOOK.replace("\n", newline).encode()
+    return files | {Path(CONFIG): settings}
+
+
+def _move(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    source.replace(target)

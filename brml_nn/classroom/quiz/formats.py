@@ -3,7 +3,6 @@
 import re
 from base64 import b64encode
 from importlib.metadata import version
-from importlib.resources import files
 from io import BytesIO
 from math import ceil, log10
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -13,6 +12,7 @@ from markupsafe import Markup
 from numpy import format_float_positional
 
 from ...exercises.checking.question import PICTURE_WIDTH, Mistake, Question, escape_markdown, html
+from ..mathjax import mathjax_script
 from .variants import Quiz
 
 FILE_NAMES = ["papers.html", "key.html", "papers.md", "key.md", "moodle.xml", "canvas.zip"]
@@ -98,12 +98,6 @@ def styled_html(markdown: str) -> Markup:
     return Markup(re.sub(r'(<t[dh] style=")', rf"\1{CELL_STYLE}", text))
 
 
-def _mathjax() -> Markup:
-    """A version of MathJax that is one script and loads no fonts, so that it works offline."""
-    script = files("sphinx-mathjax-offline") / "static/mathjax/tex-svg-full.js"
-    return Markup(script.read_text(encoding="utf-8"))
-
-
 TEMPLATES = Environment(
     loader=PackageLoader(__name__),
     autoescape=lambda name: not str(name).endswith(".md.j2"),
@@ -123,6 +117,6 @@ TEMPLATES.filters |= {
 TEMPLATES.globals |= {
     "PICTURE_FOLDER": PICTURE_FOLDER,
     "PICTURE_WIDTH": PICTURE_WIDTH,
-    "mathjax": _mathjax,
+    "mathjax": mathjax_script,
     "version": version,
 }

@@ -53,7 +53,7 @@ class NotebookCollector(FileNameCollectorPlugin):
         for label, possible in unclear.items():
             self.set_aside_unclear(uploads[label], possible)
 
-        register.downloads = register.archive_digests()
+        register.collected_downloads = register.archive_digests()
         register.save()
         platforms = {s.platform.title() for named in students.values() for s in named.values()}
         style = " and ".join(sorted(platforms)) or "none"
@@ -101,7 +101,7 @@ class NotebookCollector(FileNameCollectorPlugin):
             return
         files = {self.extracted / label: sender for label, sender in named.items()}
         if old := self.register.former_id(files, students):
-            self.register.refile(old, student)
+            self.register.change_id(old, student)
             self.log.warning("MOVED: the work of %s, with its marks, is now %s's.", old, student)
 
     def collect_student(self, student: str, own: list[Upload], named: dict[str, Sender]) -> None:

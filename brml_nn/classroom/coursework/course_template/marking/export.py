@@ -63,7 +63,7 @@ class CsvExporter(ExportPlugin):
         for student in sorted(handed_in):
             if not is_autograded(register, student):
                 self.log.warning("NOT MARKED: %s of %s has not been autograded.", name, student)
-            for entry in register.holding(student):
+            for entry in register.files_holding_mark(student):
                 self.log.warning("MAY NOT BE FINAL: %s: %s.", entry.label, entry.why)
         if waiting := sorted(w.student_id for w in assignment.submissions if is_unfinished(w)):
             self.log.warning(

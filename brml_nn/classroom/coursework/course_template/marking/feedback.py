@@ -37,10 +37,10 @@ class ZippingExporter(HTMLExporter):
             self.registers[assignment].feedback_zip.unlink(missing_ok=True)
         register = self.registers[assignment]
 
-        sender = register.senders.get(student)
-        if register.holding(student) or not is_autograded(register, student):
+        sender = register.sender(student)
+        if register.files_holding_mark(student) or not is_autograded(register, student):
             self.log.warning("NOT IN THE ZIP: the page of %s may not be on final work.", student)
-        elif sender is None or not sender.feedback_path:
+        elif not sender.feedback_path:
             self.log.info("Send this page by hand: no Moodle or Canvas zip named %s.", student)
         else:
             with zipfile.ZipFile(register.feedback_zip, "a", zipfile.ZIP_DEFLATED) as archive:

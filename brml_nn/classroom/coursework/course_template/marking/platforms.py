@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -68,8 +68,8 @@ def senders(
             for path, matches in _matches(unread, pattern).items()
         }
         if platform == "blackboard":
-            read = _without_title(read, receipts)
-        if platform == "canvas" and setting == "auto" and not _like_canvas(list(read.values())):
+            read = _split_blackboard_ids(read, receipts)
+        if platform == "canvas" and setting == "auto" and not _are_canvas_names(read.values()):
             continue
         found |= read
     return found
@@ -80,16 +80,14 @@ def _matches(paths: list[PurePath], pattern: str) -> dict[PurePath, list[re.Matc
 
     A zip or folder that holds the work of a whole class names no student, so it is skipped.
     """
-    named = {
-        path: [
-            (step, match)
-            for step in [*reversed(path.parents), path]
-            if (match := re.match(pattern, unicodedata.normalize("NFC", step.name)))
-        ]
-        for path in paths
-    }
+    # A path's chain has each of its zips, folders and files whose name fits, outermost first.
+    chains: dict[PurePath, list[tuple[PurePath, re.Match[str]]]] = {path: [] for path in paths}
+    for path in paths:
+        for step in [*reversed(path.parents), path]:
+            if match := re.match(pattern, unicodedata.normalize("NFC", step.name)):
+                chains[path].append((step, match))
     ids_inside = defaultdict(set)  # for each zip or folder, the chains of ids below it
-    for chain in named.values():
+    for chain in chains.values():
         for depth, (folder, _) in enumerate(chain):
             ids_inside[folder].add(tuple(match["student_id"] for _, match in chain[depth + 1 :]))
 
@@ -107,7 +105,7 @@ def _matches(paths: list[PurePath], pattern: str) -> dict[PurePath, list[re.Matc
                 by_id.setdefault(match["student_id"], match)
         return list(by_id.values())
 
-    return {path: outermost(chain) for path, chain in named.items()}
+    return {path: outermost(chain) for path, chain in chains.items()}
 
 
 def _sender(platform: str, match: re.Match[str], path: PurePath) -> Sender:
@@ -140,7 +138,7 @@ def _sortable_time(time: str) -> int:
         return 0
 
 
-def _like_canvas(read: list[list[Sender]]) -> bool:
+def _are_canvas_names(read: Collection[list[Sender]]) -> bool:
     """Whether most names fit Canvas's pattern, with one student's name to each id.
 
     A date, as in ann_2030_10_hw, fits the pattern too, but then students share the "id".
@@ -151,7 +149,7 @@ def _like_canvas(read: list[list[Sender]]) -> bool:
     return len(ids) == len(ids_with_names) and 2 * len(fits) >= len(read)
 
 
-def _without_title(
+def _split_blackboard_ids(
     read: dict[PurePath, list[Sender]], receipts: Iterable[Path]
 ) -> dict[PurePath, list[Sender]]:
     """Split Blackboard's Title_username, of which both parts may hold a `_`.

@@ -42,12 +42,13 @@ class Register:
 
     def __init__(self, course: CourseDirectory, assignment: str) -> None:
         self.course, self.assignment = course, assignment
-        self.home = Path(course.root, "downloaded", assignment)
+        self.downloaded = Path(course.root, "downloaded", assignment)
+        self.archive = self.downloaded / "archive"
         self.feedback_zip = Path(course.root, f"feedback-{assignment}.zip")
         names, files = self._load("collected.json"), self._load("files.json")
         self.senders = {student: Sender(**fields) for student, fields in names.items()}
         # The digest of each file in archive/ at the last run. None if that run kept no record.
-        self.downloads: dict[str, str] | None = files.get("downloads")
+        self.collected_downloads: dict[str, str] | None = files.get("downloads")
         self.collected = {
             student: {name: Collected(*fields) for name, fields in notebooks.items()}
             for student, notebooks in files.get("collected", {}).items()
@@ -57,14 +58,18 @@ class Register:
     def save(self) -> None:
         names = {student: sender._asdict() for student, sender in self.senders.items()}
         set_aside = [entry._asdict() for entry in self.set_aside]
-        files = {"downloads": self.downloads, "collected": self.collected, "set_aside": set_aside}
+        files = {
+            "downloads": self.collected_downloads,
+            "collected": self.collected,
+            "set_aside": set_aside,
+        }
         for name, content in [("collected.json", names), ("files.json", files)]:
-            partial = self.home / f"{name}.partial"
+            partial = self.downloaded / f"{name}.partial"
             partial.write_text(json.dumps(content, indent=1), encoding="utf-8")
-            partial.replace(self.home / name)
+            partial.replace(self.downloaded / name)
 
     def _load(self, name: str) -> dict[str, Any]:
-        file = self.home / name
+        file = self.downloaded / name
         return json.loads(file.read_bytes()) if file.exists() else {}
 
     def folder(self, step: str, student: str) -> Path:
@@ -72,21 +77,26 @@ class Register:
         directory = getattr(self.course, f"{step}_directory")
         return Path(self.course.format_path(directory, student, self.assignment))
 
-    def handed_in(self, elsewhere: bool = False) -> set[str]:
-        """Who has work in submitted/ for this assignment or, if `elsewhere`, for any other."""
-        folders = list(Path(self.course.root, self.course.submitted_directory).glob("*/*/"))
-        if elsewhere:
-            return {folder.parent.name for folder in folders if folder.name != self.assignment}
-        return {folder.parent.name for folder in folders if folder.name == self.assignment}
+    def sender(self, student: str) -> Sender:
+        """Work that the teacher put in submitted/ has no sender, so its id stands for one."""
+        return self.senders.get(student, Sender("", student))
+
+    def handed_in(self) -> set[str]:
+        """Who has work in submitted/ for this assignment."""
+        return {f.parent.name for f in self._submitted_folders() if f.name == self.assignment}
+
+    def _submitted_folders(self) -> list[Path]:
+        """Every folder submitted/STUDENT/ASSIGNMENT/ of the course."""
+        return list(Path(self.course.root, self.course.submitted_directory).glob("*/*/"))
 
     def archive_digests(self) -> dict[str, str]:
-        archive = self.home / "archive"
-        return {f.relative_to(archive).as_posix(): digest(f) for f in visible_files(archive)}
+        files = visible_files(self.archive)
+        return {file.relative_to(self.archive).as_posix(): digest(file) for file in files}
 
     def submitted_digests(self, student: str) -> list[str]:
         return sorted(digest(file) for file in self.folder("submitted", student).glob("*.ipynb"))
 
-    def holding(self, student: str) -> list[SetAside]:
+    def files_holding_mark(self, student: str) -> list[SetAside]:
         """The files that hold this student's mark back.
 
         The teacher settles the doubt by changing what the student has in submitted/.
@@ -97,8 +107,8 @@ class Register:
 
     def keep_replaced(self, student: str, file: Path) -> None:
         """Move a notebook out of submitted/, to downloaded/NAME/replaced/."""
-        (self.home / "replaced").mkdir(exist_ok=True)
-        file.replace(self.home / "replaced" / f"{student}-{digest(file)[:8]}.ipynb")
+        (self.downloaded / "replaced").mkdir(exist_ok=True)
+        file.replace(self.downloaded / "replaced" / f"{student}-{digest(file)[:8]}.ipynb")
 
     def student_id(self, sender: Sender, everyone: Collection[Sender]) -> str:
         """The id to file this sender's work under. `everyone` is all who are in the zips."""
@@ -112,15 +122,21 @@ class Register:
             if before.id == sender.id:
                 return student
         if sender.platform == "moodle":
-            # Its numbers last for one assignment, so only a name that no one shares can link two.
-            def namesakes(students: Collection[str]) -> set[str]:
-                return {s for s in students if moodle_name(s) == moodle_name(sender.id)}
-
-            earlier = namesakes(self.handed_in(elsewhere=True))
-            here = {s.id for s in known} | (self.handed_in() - earlier)
-            if len(earlier) == 1 and namesakes(here) == {sender.id}:
-                return earlier.pop()
+            return self._id_in_other_assignments(sender, known) or sender.id
         return sender.id
+
+    def _id_in_other_assignments(self, sender: Sender, known: list[Sender]) -> str | None:
+        """Moodle's numbers last for one assignment. Only a name that no one shares can link two."""
+
+        def with_same_name(students: set[str]) -> set[str]:
+            return {other for other in students if moodle_name(other) == moodle_name(sender.id)}
+
+        elsewhere = {f.parent.name for f in self._submitted_folders() if f.name != self.assignment}
+        candidates = with_same_name(elsewhere)
+        here = {other.id for other in known} | (self.handed_in() - candidates)
+        if len(candidates) == 1 and with_same_name(here) == {sender.id}:
+            return candidates.pop()
+        return None
 
     def former_id(self, files: dict[Path, Sender], taken: Collection[str]) -> str | None:
         """The id that these files, all one student's, were filed under by an earlier run."""
@@ -137,13 +153,14 @@ class Register:
                     return old
         return None
 
-    def refile(self, old: str, new: str) -> None:
+    def change_id(self, old: str, new: str) -> None:
         """Move this assignment's work to another id, with its marks and comments."""
         with Gradebook(self.course.db_url, self.course.course_id) as book:
-            for was in [student for student in book.students if student.id == old]:
-                now = book.update_or_create_student(new)
-                for field in ("first_name", "last_name", "email"):
-                    setattr(now, field, getattr(now, field) or getattr(was, field))
+            if old in [student.id for student in book.students]:
+                was, now = book.find_student(old), book.update_or_create_student(new)
+                now.first_name = now.first_name or was.first_name
+                now.last_name = now.last_name or was.last_name
+                now.email = now.email or was.email
                 for work in list(was.submissions):
                     if work.name == self.assignment:
                         work.student = now

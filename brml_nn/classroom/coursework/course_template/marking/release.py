@@ -10,6 +10,7 @@ import nbformat
 from nbconvert import NotebookExporter
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
 LATE_QUESTION = """
 Once a submission is marked, nbgrader can't add or remove a question. Undo that change to the
@@ -41,6 +42,19 @@ class ErrorLines(logging.Handler):
             self.lines += [line for line in text.splitlines() if not line.startswith(" ")][-1:]
 
 
+def try_to_generate(course: CourseDirectory, config: Config) -> str:
+    """Run `nbgrader generate_assignment` in silence. Returns the cause if it fails, or else ""."""
+    log, errors = logging.Logger("generate_assignment"), ErrorLines()
+    log.addHandler(errors)
+    job = GenerateAssignment(course, config=config, log=log)
+    job.exporter_class = NotebookExporter
+    try:
+        job.start()
+    except NbGraderException as error:
+        return "\n".join(errors.lines) or repr(error)
+    return ""
+
+
 class RehearsedExporter(NotebookExporter):
     """`generate_assignment --force` deletes the release before it learns if it can make another.
 
@@ -51,8 +65,6 @@ class RehearsedExporter(NotebookExporter):
         super().__init__(**options)
         job: Any = self.parent
         course = job.coursedir
-        log, reasons = logging.Logger("rehearsal"), ErrorLines()
-        log.addHandler(reasons)
         with TemporaryDirectory() as scratch:
             shutil.copytree(
                 Path(course.root, course.source_directory), Path(scratch, course.source_directory)
@@ -67,14 +79,10 @@ class RehearsedExporter(NotebookExporter):
                 db_url=f"sqlite:///{gradebook}",
                 assignment_id=course.assignment_id,
             )
-            rehearsal = GenerateAssignment(copy, config=job.config, log=log)
-            rehearsal.exporter_class = NotebookExporter
-            try:
-                rehearsal.start()
-            except NbGraderException:
-                why = "\n".join(reasons.lines)
-                if "submissions associated" in why:
-                    why += LATE_QUESTION
-                refusal = f"REFUSED. The release and the marks are as they were.\n{why}"
-                job.log.error(refusal)
-                raise NbGraderException(refusal) from None
+            why = try_to_generate(copy, job.config)
+        if "submissions associated" in why:
+            why += LATE_QUESTION
+        if why:
+            refusal = f"REFUSED. The release and the marks are as they were.\n{why}"
+            job.log.error(refusal)
+            raise NbGraderException(refusal)

@@ -70,15 +70,15 @@ class SaveScores(SaveAutoGrades):
                 # On a second run, nbgrader would send the marker back to every written answer.
                 grade.needs_manual_grade = is_unmarked(grade)
             student = book.find_student(self.student_id)
-            sender = register.senders.get(self.student_id)
-            if sender and sender.name and not (student.first_name or student.last_name):
+            sender = register.sender(self.student_id)
+            if sender.name and not (student.first_name or student.last_name):
                 student.first_name, student.last_name = first_and_last_name(sender.name)
             book.db.commit()
         return nb, resources
 
     def changed_answers(self, nb: NotebookNode, register: Register) -> set[str | None]:
         """The written answers that differ from those of the last run, which it keeps in a file."""
-        file = register.home / "answers" / self.student_id / f"{self.notebook_id}.json"
+        file = register.downloaded / "answers" / self.student_id / f"{self.notebook_id}.json"
         now = {grade_id(c): c.source for c in nb.cells if is_grade(c) and is_solution(c)}
         before = json.loads(file.read_bytes()) if file.exists() else now
         file.parent.mkdir(parents=True, exist_ok=True)
