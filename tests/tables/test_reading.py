@@ -51,6 +51,11 @@ SAME = {
     "padded title": "My survey;;\n;;\n" + GERMAN,
     "title with commas": "Survey, 2026, draft\n" + GERMAN,
     "separator line": "sep=;\n" + GERMAN,
+    "trailing separators on the last row": CLEAN.replace(",7", ",7,,,"),
+    "trailing separators on the header": CLEAN.replace("count", "count,,"),
+    "trailing separators on the header and the last row": CLEAN.replace("count", "count,").replace(
+        ",7", ",7,,,"
+    ),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "trailing separators below the header": CLEAN.replace("\n", ",\n").replace("count,", "count"),
     "spaces round cells": CLEAN.replace(",", " , "),
@@ -157,6 +162,7 @@ def test_what_is_probably_not_data_is_kept_with_a_warning(read, text, doubt):
 def test_no_row_or_column_is_lost(read):
     table = read(',a,a,empty,\n0,,,,\n1,"x\ny",b,,9\n2,#3,TRUE,,\n')
     assert list(table.columns) == ["column 1", "a", "a (3)", "empty", "column 5"]
+    assert table["empty"].dtype == float
     assert list(table["a"][1:]) == ["x\ny", "#3"]
     assert list(read("a\n1 200\n2\n")["a"]) == [1200, 2]
     assert read(",a\n0,5\n1,6\n").shape == (2, 2)
@@ -263,6 +269,7 @@ LONG = "a,b,y\n" + "".join(f'{i},{i}.5,"u, v"\n' for i in range(1200))
         ("1,2", "line 1202 has 2 cells"),
         ("1,2,u,4", "line 1202 has 4 cells"),
         ('1,"2,u"', "line 1202 has 2 cells"),
+        ("1,2\n1,2,u,4", "line 1202 has 2 cells"),
         ("a,b,y", "line 1202 repeats the header"),
         ('1,2,"u', "line 1202 has a quotation mark"),
         ("1\0002,2,u", "not text"),
@@ -314,9 +321,9 @@ def test_a_workbook_as_people_have_them(tmp_path):
         nn.read_table(file)
     with pytest.raises(ValueError, match=r"no sheet 2.*'Notes', 'Data'"):
         nn.read_table(file, sheet=2)
-    data["E5"] = "=E4+1"
+    data["E4"], data["E5"] = "=D4+1", "=E4+1"
     book.save(file)
-    with pytest.warns(UserWarning, match="no saved result, such as E5"):
+    with pytest.warns(UserWarning, match="no values: count.*formulas with no saved result"):
         nn.read_table(file, sheet=1)
     file.write_text(CLEAN, encoding="utf-8")
     with pytest.raises(ValueError, match="not an Excel workbook"):
@@ -326,13 +333,11 @@ def test_a_workbook_as_people_have_them(tmp_path):
 ROWS = [f"P{i},{20 + i},{i % 7}.5,{'uv'[i % 2]}\n" for i in range(30)]
 NAMES, BODY = "id,age,dose,y\n", "".join(ROWS)
 IMPORT_IDS = ",".join(f'"{{""ImportId"":""QID{i}""}}"' for i in range(4)) + "\n"
-CERTAIN = {
+DOUBTFUL = {
     "survey": ('id,How old are you?,"How much,\nin all?",Well?\n' + IMPORT_IDS, "", [2, 3]),
     "totals": ("", "Total,1035,100,\n", [32]),
     "totals with no word": ("", ",1035,100,\n", [32]),
     "totals in German": ("", "Summe,1035,100,\n", [32]),
-}
-DOUBTFUL = {
     "units": (",years,mg,\n", "", [2]),
     "one unit": (",,mg,\n", "", [2]),
     "a total that does not add up": ("", "Total,900,90,\n", [32]),
@@ -363,15 +368,6 @@ def read_saved(request, read, tmp_path):
     return read_saved
 
 
-@pytest.mark.parametrize(("top", "foot", "lines"), CERTAIN.values(), ids=CERTAIN)
-def test_lines_that_are_certainly_not_data_are_skipped(read, read_saved, top, foot, lines):
-    with pytest.warns(UserWarning) as said:
-        table = read_saved(NAMES + top + BODY + foot)
-    skipped = [str(w.message).partition(" was skipped")[0] for w in said]
-    assert skipped == [f"Line {n}" for n in lines]
-    assert_frame_equal(table, read(NAMES + BODY))
-
-
 @pytest.mark.filterwarnings("ignore:Column", "ignore:Line .* says")
 @pytest.mark.parametrize(("top", "foot", "lines"), DOUBTFUL.values(), ids=DOUBTFUL)
 def test_lines_in_doubt_are_asked_about_and_both_answers_work(read, read_saved, top, foot, lines):
@@ -392,6 +388,14 @@ def test_of_two_headings_the_one_that_groups_the_columns_is_offered_for_skipping
     with pytest.raises(ValueError, match=r"skip_lines=\[1\]"):
         read(text)
     assert_frame_equal(read(text, skip_lines=[1]), read(NAMES + BODY))
+
+
+@pytest.mark.parametrize("title", ["Sales\n", "Sales,,\n", "Sales,draft\n"])
+def test_a_title_above_numbers_is_never_taken_for_the_names(read, title):
+    text = title + "2019,2020,2021\n1.5,2,3\n4.5,5,6\n7.5,8,9\n"
+    with pytest.raises(ValueError, match=r"skip_lines=\[1\]"):
+        read(text)
+    assert list(read(text, skip_lines=[1], header=True)["2019"]) == [1.5, 4.5, 7.5]
 
 
 def test_the_questions_of_a_survey_in_words_are_noticed(read):
@@ -481,10 +485,11 @@ def test_lists_of_answers_stay_text_where_the_file_shows_what_they_are(read):
 
 
 @pytest.mark.parametrize("text", [CLEAN, GERMAN, CLEAN.replace("é b", '"é b"')])
-def test_lines_that_are_quoted_whole(read, text):
+def test_lines_that_are_quoted_whole_are_refused_with_the_cause(read, text):
     quoted = "".join('"' + line.replace('"', '""') + '"\n' for line in text.splitlines())
-    with pytest.warns(UserWarning, match="Each line was one cell"):
-        assert_frame_equal(read(quoted), TABLE)
+    with pytest.raises(ValueError, match=r"each line is one cell.*Text to Columns"):
+        read(quoted)
+    assert read(quoted, sep=",").iloc[:, 0].tolist() == text.splitlines()[1:]
 
 
 @pytest.fixture
@@ -497,7 +502,7 @@ def book():
     return book
 
 
-MERGED = pd.DataFrame({"y": [*"uuuvv", None], "x": range(1, 7)})
+MERGED = pd.DataFrame({"y": [*"uuuvv", np.nan], "x": range(1, 7)})
 REWRITTEN = {
     "as it is": {},
     "an empty fill": {b"<fill><patternFill /></fill>": b"<fill/>"},

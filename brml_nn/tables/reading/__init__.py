@@ -1,7 +1,8 @@
 """Reading CSV, TSV and Excel files, as people save them.
 
-`text_file` and `workbook` get the cells out of a file. `layout` finds the header, `margins` finds
-the rows that are not data, and `cell_values` types each column. `table` takes those steps in turn.
+`text_file` and `workbook` get the cells out of a file. `layout` finds the header, `doubtful_lines`
+asks about rows that may not be data, and `cell_values` types each column. `table` takes those steps
+in turn.
 """
 
 from collections.abc import Iterable, Mapping
@@ -56,7 +57,7 @@ def read_table(
     """
     # Here, so that `import brml_nn` needs only NumPy and SciPy.
     from .table import build_table
-    from .text_file import TextFile, open_text_file
+    from .text_file import TextFile
     from .workbook import Sheet, is_workbook
 
     file = Path(path).expanduser()
@@ -77,7 +78,7 @@ def read_table(
         elif sheet != 0:
             raise ValueError("it is a text file, and has no sheets.")
         else:
-            source = open_text_file(file, encoding, sep)
+            source = TextFile(file, encoding, sep)
         return build_table(source, sep, header, decimal, missing, skip)
     except UnicodeError:
         raise ValueError(

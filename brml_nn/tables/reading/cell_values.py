@@ -1,6 +1,6 @@
 """What the cells of each column stand for: numbers, truth values or words."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse
@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..._core.notices import warn
-from .margins import SUMMARY
+from .doubtful_lines import SUMMARY
 from .numbers import (
     MISSING,
     NO_NUMBER,
@@ -30,25 +30,25 @@ SAMPLE_CELLS = 200
 
 
 @dataclass
-class Column:
-    """A column as it was read. Each cell is text or is already a number."""
+class TextColumn:
+    """A column that holds text. Its index is the line numbers, and an empty cell is NaN.
 
-    name: str
-    cells: np.ndarray
-    line_numbers: np.ndarray
-    missing_codes: set[str]  # the user's own
+    Some of its cells may be numbers already.
+    """
+
+    cells: pd.Series
 
     @cached_property
     def factorized(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each row an index into the distinct cells, and those cells."""
-        return pd.factorize(self.cells)
+        """For each row an index into the distinct cells, or −1 if it is empty, and those cells."""
+        return pd.factorize(np.asarray(self.cells))
 
     @cached_property
     def counts(self) -> dict[Any, int]:
         """How often each cell occurs, apart from those that stand for a missing number."""
-        (index, distinct), absent = self.factorized, NO_NUMBER | self.missing_codes
-        counts = zip(distinct, np.bincount(index).tolist(), strict=True)
-        return {cell: n for cell, n in counts if cell not in absent}
+        index, distinct = self.factorized
+        counts = zip(distinct, np.bincount(index[index >= 0]).tolist(), strict=True)
+        return {cell: n for cell, n in counts if cell not in NO_NUMBER}
 
     @cached_property
     def texts(self) -> list[str]:
@@ -57,40 +57,57 @@ class Column:
 
     def half_pass(self, test: Callable[[Any], bool]) -> bool:
         """Whether at least half of the filled cells pass, in a sample of the rows."""
-        sample = self.cells[:: len(self.cells) // SAMPLE_CELLS + 1].tolist()
-        absent = NO_NUMBER | self.missing_codes
-        filled = [cell for cell in sample if cell not in absent] or list(self.counts)
+        sample = self.cells.array[:: len(self.cells) // SAMPLE_CELLS + 1].dropna().tolist()
+        filled = [cell for cell in sample if cell not in NO_NUMBER] or list(self.counts)
         return 2 * sum(map(test, filled)) >= len(filled)
 
     def line_of(self, cell: str) -> int:
-        return self.line_numbers[np.argmax(self.cells == cell)]
+        return int((self.cells == cell).idxmax())
 
-    def map(self, convert: Callable[[Any], Any], missing: float | None) -> np.ndarray:
-        """The cells converted, with `missing` for each that stands for a missing number."""
+    def map(self, convert: Callable[[Any], Any]) -> pd.Series:
+        """The cells converted, with NaN for each that stands for a missing number."""
         index, distinct = self.factorized
-        converted = [convert(cell) if cell in self.counts else missing for cell in distinct]
-        dtype = object if missing is None else None
-        return pd.Series(converted, dtype=dtype).to_numpy()[index]
+        converted = pd.Series([np.nan if cell in NO_NUMBER else convert(cell) for cell in distinct])
+        return pd.Series(converted.array.take(index, allow_fill=True), self.cells.index)
+
+
+def text_columns(table: pd.DataFrame) -> list:
+    return [name for name, dtype in table.dtypes.items() if dtype.kind == "O"]
 
 
 def type_columns(
-    columns: list[Column], decimal: str | None, sep: str | None, shown: Set[str]
-) -> Iterator[np.ndarray]:
-    """Each column's values. `shown` holds the decimal marks of the numbers already parsed."""
-    has_text = [column for column in columns if column.cells.dtype == object]
-    numeric = {column.name: column for column in has_text if column.half_pass(is_number)}
+    table: pd.DataFrame,
+    missing_codes: dict[str, set[str]],
+    decimal: str | None,
+    sep: str | None,
+    shown: set[str],
+) -> None:
+    """Convert the columns of text, and apply the user's codes for a missing value.
+
+    `shown` holds the decimal marks of the numbers that are already parsed.
+    """
+    _apply_missing_codes(table, missing_codes)
+    columns = {name: TextColumn(table[name]) for name in text_columns(table)}
+    numeric = {name: column for name, column in columns.items() if column.half_pass(is_number)}
     mark = decimal or _decimal_mark(list(numeric.values()), sep, shown)
-    for column in columns:
-        values = column.cells
-        if column.name in numeric:
-            values = _as_numbers(column, mark)
-        elif values.dtype == object:
+    for name, column in columns.items():
+        if name in numeric:
+            table[name] = _as_numbers(column, mark)
+        else:
             _warn_of_doubtful_words(column)
-            values = _as_words(column)
-        yield _apply_missing_codes(values, column.missing_codes)
+            table[name] = _as_words(column.cells)
+    # Again for the new numbers, so that -999 covers a cell that was written as -999,0.
+    _apply_missing_codes(table, {name: missing_codes[name] for name in numeric})
 
 
-def _decimal_mark(columns: list[Column], sep: str | None, shown: Set[str]) -> str:
+def _apply_missing_codes(table: pd.DataFrame, missing_codes: dict[str, set[str]]) -> None:
+    for name, codes in missing_codes.items():
+        if codes:
+            numbers = [parse(code, ".") for code in codes if "." in decimal_marks([code])]
+            table[name] = table[name].mask(table[name].isin([*codes, *numbers]))
+
+
+def _decimal_mark(columns: list[TextColumn], sep: str | None, shown: set[str]) -> str:
     """The file's decimal mark. Ask for it, if it is in doubt and some cell depends on it."""
     shown = shown | marks_shown([column.texts for column in columns], sep)
     usual = {";": ",", ",": "."}.get(sep or "")  # the decimal mark that goes with the separator
@@ -106,54 +123,45 @@ def _decimal_mark(columns: list[Column], sep: str | None, shown: Set[str]) -> st
             if fitting - {mark}:
                 with_point, with_comma = (parse(cell, m) if m in fitting else "text" for m in ".,")
                 raise ValueError(
-                    f"{cell} on line {column.line_of(cell)}, in column {column.name!r}, could be "
-                    f'{with_point} or {with_comma}. Pass decimal="." for the first, or decimal="," '
-                    "for the second."
+                    f"{cell} on line {column.line_of(cell)}, in column {column.cells.name!r}, "
+                    f'could be {with_point} or {with_comma}. Pass decimal="." for the first, or '
+                    'decimal="," for the second.'
                 )
     return mark
 
 
-def _as_numbers(column: Column, mark: str) -> np.ndarray:
+def _as_numbers(column: TextColumn, mark: str) -> pd.Series:
     """The column as numbers. If it has to stay text, its numbers are spelled as Python's are."""
-    if not column.counts and not set(column.cells) <= MISSING | column.missing_codes:
-        return _as_words(column)  # with no number beside it, "-" is a word
+    if not column.counts:  # with no number beside it, "-" is a word
+        is_empty = set(column.cells.dropna()) <= MISSING
+        return pd.Series(np.nan, column.cells.index) if is_empty else column.cells
     words = list(filterfalse(PATTERNS[mark].fullmatch, column.texts))
     if words and could_be_choices(column.texts):
-        return _as_words(column)
+        return _as_words(column.cells)
     if words:
         _warn_of_word_among_numbers(column, words[0])
-        return column.map(lambda cell: respell(cell, mark), missing=None)
+        return column.map(lambda cell: respell(cell, mark))
     clash = clashing_codes({as_text(cell): n for cell, n in column.counts.items()})
     if clash:
         warn(
-            f"Column {column.name!r} was read as text, to keep {clash[0]!r} and {clash[1]!r} "
+            f"Column {column.cells.name!r} was read as text, to keep {clash[0]!r} and {clash[1]!r} "
             "apart. If they are the same number, convert the column with .astype(float)."
         )
-        return column.map(as_text, missing=None)
-    return column.map(lambda cell: parse(cell, mark), missing=np.nan)
+        return column.map(as_text)
+    return column.map(lambda cell: parse(cell, mark))
 
 
-def _as_words(column: Column) -> np.ndarray:
-    words = column.cells
-    if pd.api.types.infer_dtype(words) != "string":
-        words = np.array([as_text(cell) for cell in words], dtype=object)
-    for code in {"", *column.missing_codes}:  # among words, "NA" and "None" are words
-        words[words == code] = None
-    if all(word is None or word.lower() in {"true", "false"} for word in words):
-        return np.array([word and word.lower() == "true" for word in words])
-    return words
+def _as_words(cells: pd.Series) -> pd.Series:
+    """Text, or truth values. Among words, "NA" and "None" are words."""
+    if pd.api.types.infer_dtype(cells) != "string":
+        cells = cells.map(as_text, na_action="ignore")
+    truth_values = {"true": True, "false": False}
+    if all(pd.isna(word) or word.lower() in truth_values for word in cells):
+        return cells.str.lower().map(truth_values)
+    return cells
 
 
-def _apply_missing_codes(values: np.ndarray, codes: set[str]) -> np.ndarray:
-    """A code that is a number matches however the cell was written, so -999 covers -999.0."""
-    if not codes or values.dtype.kind not in "iuf":
-        return values
-    numbers = [parse(code, ".") for code in codes if "." in decimal_marks([code])]
-    is_missing = np.isin(values, numbers)
-    return np.where(is_missing, np.nan, values) if is_missing.any() else values
-
-
-def _warn_of_doubtful_words(column: Column) -> None:
+def _warn_of_doubtful_words(column: TextColumn) -> None:
     """Of cells that can be read as words, but were probably not meant so."""
     if column.half_pass(_is_number_with_unit):
         is_category = len(column.counts) <= min(10, len(column.cells) / 2)  # as 1st, 2nd and 3rd
@@ -170,9 +178,9 @@ def _is_number_with_unit(cell: str | float) -> bool:
     return is_number(UNIT.sub("", str(cell)))
 
 
-def _warn_of_word_among_numbers(column: Column, word: str) -> None:
+def _warn_of_word_among_numbers(column: TextColumn, word: str) -> None:
     hint = "" if _is_number_with_unit(word) else " If that means no value, name it in missing=."
     warn(
-        f"Column {column.name!r} looks numeric but was read as text, because of {word!r:.40} on "
-        f"line {column.line_of(word)}.{hint}"
+        f"Column {column.cells.name!r} looks numeric but was read as text, because of "
+        f"{word!r:.40} on line {column.line_of(word)}.{hint}"
     )

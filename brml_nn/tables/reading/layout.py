@@ -1,18 +1,18 @@
-"""Finding the header among a file's first lines."""
+"""Where the table is in a file: its header, and the rows that must fit that header."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice, zip_longest
+from statistics import mode
 from typing import NamedTuple
 
-import numpy as np
-
 from ..._core.notices import warn
-from .margins import Margin, find_further_headings
-from .numbers import NO_NUMBER, is_number, whole_as_int
+from .numbers import is_number, mostly_numbers
 
-SAMPLE_LINES, SAMPLE_CELLS = 1000, 5000  # the first lines are examined, up to either limit
+SAMPLE_LINES, SAMPLE_CELLS = 1000, 2000  # the first lines are examined, up to either limit
+# Commas come last: they also occur in numbers and names when they separate nothing.
+SEPARATORS = "\t;|,"
 
 
 class Line(NamedTuple):
@@ -32,7 +32,7 @@ class Line(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """Where the table is. The data are the lines after `header.number` that are not `skipped`."""
+    """The data are the lines after `header.number` that are neither blank nor `skipped`."""
 
     header: Line  # it has a cell for each column, named or not
     first_rows: list[Line]
@@ -45,27 +45,31 @@ class Layout(NamedTuple):
         return [set(cells) for _, *cells in islice(columns, len(self.header.cells))]
 
 
-class Body(NamedTuple):
-    """The rows of data, by column. A column holds numbers, or objects if any cell is text."""
+def find_layout(lines: Iterable[Line], header: bool | None, skip: set[int] | None) -> Layout:
+    """`header` and `skip` are the caller's `header` and `skip_lines`."""
+    skipped = skip or set()
+    top = _first_lines(lines, skipped)
+    if header is False:
+        names = [f"column {j + 1}" for j in range(mode(len(line.cells) for line in top))]
+        return Layout(Line(top[0].number - 1, names), top, skipped)
 
-    columns: list[np.ndarray]
-    line_numbers: np.ndarray
-    marks_shown: Set[str] = frozenset()  # the decimal marks in the numbers parsed from text
-    written_as_decimals: Set[int] = frozenset()  # the columns that have such marks
+    names_line, *rows = top[_count_titles(top, ask=skip is None) :]
+    if not rows:
+        raise ValueError(f"there is no row of data below line {names_line.number}.")
+    has_row_names = _lacks_first_name(names_line, rows)
+    if has_row_names:
+        names_line = Line(names_line.number, ["", *names_line.cells])
+    elif not names_line.cells[-1]:
+        _warn_of_shifted_names(names_line, rows)
+    if header is None and _looks_like_data(names_line, rows):
+        raise ValueError(
+            f"line {names_line.number} looks like the rows below it, and not like column names. "
+            "Pass header=False if it is data, or header=True if those are the names."
+        )
+    return Layout(names_line, rows, skipped, has_row_names)
 
-    def without(self, lines: Collection[int]) -> "Body":
-        if not lines:
-            return self
-        kept = ~np.isin(self.line_numbers, list(lines))
-        # A missing value in one of those lines may have made floats of a column of integers.
-        columns = [
-            column[kept] if j in self.written_as_decimals else whole_as_int(column[kept])
-            for j, column in enumerate(self.columns)
-        ]
-        return self._replace(columns=columns, line_numbers=self.line_numbers[kept])
 
-
-def first_lines(lines: Iterable[Line], skip: Collection[int]) -> list[Line]:
+def _first_lines(lines: Iterable[Line], skip: Collection[int]) -> list[Line]:
     """The first lines that are neither blank nor to be skipped: at least 20, if there are 20."""
     top, n_cells = [], 0
     for line in lines:
@@ -79,43 +83,7 @@ def first_lines(lines: Iterable[Line], skip: Collection[int]) -> list[Line]:
     return top
 
 
-def find_layout(
-    top: list[Line], header: bool | None, skip: set[int] | None
-) -> tuple[Layout, list[Margin]]:
-    """The layout, and the lines that look like further headings.
-
-    skip: the caller's `skip_lines`. If they are given, every line in doubt is kept.
-    """
-    if header is False:
-        names = [f"column {j + 1}" for j in range(len(top[0].cells))]
-        return Layout(Line(top[0].number - 1, names), top, skip or set()), []
-    names_line, *rows = top[_count_titles(top, header, ask=skip is None) :]
-    if not rows:
-        raise ValueError(f"there is no row of data below line {names_line.number}.")
-    has_row_names = _lacks_first_name(names_line, rows)
-    if has_row_names:
-        names_line = Line(names_line.number, ["", *names_line.cells])
-    else:
-        _warn_of_shifted_names(names_line, rows)
-    if header is None and _looks_like_data(names_line, rows):
-        raise ValueError(
-            f"line {names_line.number} looks like the rows below it, and not like column names. "
-            "Pass header=False if it is data, or header=True if those are the names."
-        )
-
-    n_headings, certain = find_further_headings([row.cells for row in rows[:200]])
-    if skip is not None and not certain:
-        kept = [Margin(*row, "a further heading", certain) for row in rows[:n_headings]]
-        return Layout(names_line, rows, skip, has_row_names), kept
-    headings, rows = [names_line, *rows[:n_headings]], rows[n_headings:]
-    names_line = _choose_names(headings)
-    others = [line for line in headings if line is not names_line]
-    margins = [Margin(*line, "a further heading", certain) for line in others]
-    skipped = {*(skip or ()), *(line.number for line in others)}
-    return Layout(names_line, rows, skipped, has_row_names), margins
-
-
-def _count_titles(top: list[Line], header: bool | None, ask: bool) -> int:
+def _count_titles(top: list[Line], ask: bool) -> int:
     """How many lines stand above the header, which is the first line to span the table."""
     counts = Counter(line.n_filled for line in top)
     usual_filled = max(counts, key=lambda n_filled: (counts[n_filled], n_filled))
@@ -130,20 +98,18 @@ def _count_titles(top: list[Line], header: bool | None, ask: bool) -> int:
     n_titles = next((i for i, line in enumerate(top) if not is_title(line)), 0)
     if not n_titles:
         return 0
-    last_title, below, rows = top[n_titles - 1], top[n_titles], top[n_titles + 1 :]
+    last, below, *rows = top[n_titles - 1 :]
     below_is_data = _looks_like_data(below, rows)
     below_is_header = not below_is_data and _cells_above_numbers(below, rows)
-    # Unless the line below is plainly the header, the last title might itself be the header.
-    if last_title.number + 1 == below.number and not below_is_header:
-        has_several_cells = last_title.n_filled > 1
-        is_padded = len(last_title.cells) == len(below.cells)
-        is_short_header = below_is_data and (has_several_cells or not (is_padded or header))
-        if is_short_header or _lacks_first_name(last_title, [below, *rows]):
+    # The last title may really be a header that lacks some names.
+    if last.number + 1 == below.number and not below_is_header:
+        is_too_short = below_is_data and len(last.cells) < below.width
+        if is_too_short or _lacks_first_name(last, [below, *rows]):
             n_titles -= 1
-        elif has_several_cells or is_padded:
+        elif len(last.cells) > 1:
             if ask:
                 raise ValueError(
-                    f"line {last_title.number} could be a title or the column names. Pass "
+                    f"line {last.number} could be a title or the column names. Pass "
                     f"skip_lines={[line.number for line in top[:n_titles]]} if it is a title, or "
                     "skip_lines=[] if it holds the names."
                 )
@@ -152,16 +118,6 @@ def _count_titles(top: list[Line], header: bool | None, ask: bool) -> int:
         if title.n_filled > 1:
             warn(f"Line {title.number} was skipped as a title, above line {top[n_titles].number}.")
     return n_titles
-
-
-def _choose_names(headings: list[Line]) -> Line:
-    """The first heading, unless it only groups the columns and a later one names them all."""
-    first, *later = headings
-    for line in later:
-        names_all = len(set(line.cells) - {""}) == line.width >= first.width
-        if names_all and line.n_filled > first.n_filled:
-            return line
-    return first
 
 
 def _lacks_first_name(header: Line, rows: list[Line]) -> bool:
@@ -179,8 +135,6 @@ def _lacks_first_name(header: Line, rows: list[Line]) -> bool:
 
 def _warn_of_shifted_names(header: Line, rows: list[Line]) -> None:
     """A spreadsheet that saves a file from R pads its short header at the wrong end."""
-    if header.cells[-1]:
-        return
     names = Line(header.number, header.cells[: header.width])
     if _lacks_first_name(names, [Line(row.number, row.cells[: header.width + 1]) for row in rows]):
         warn(
@@ -192,36 +146,38 @@ def _warn_of_shifted_names(header: Line, rows: list[Line]) -> None:
 def _cells_above_numbers(line: Line, rows: list[Line]) -> list[str]:
     """The cells of `line` in the columns that are mostly numbers, of the first 100 columns."""
     columns = islice(zip(line.cells, *(row.cells for row in rows[:100]), strict=False), 100)
-    return [cell for cell, *below in columns if _half_are_numbers(below)]
-
-
-def _half_are_numbers(cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell not in NO_NUMBER]
-    return 2 * sum(map(is_number, filled)) >= max(len(filled), 1)
+    return [cell for cell, *below in columns if mostly_numbers(below)]
 
 
 def _looks_like_data(line: Line, rows: list[Line]) -> bool:
     """Whether it has numbers above numbers or, in a table of words, words that recur below."""
     above_numbers = _cells_above_numbers(line, rows)
     if above_numbers:
-        return _half_are_numbers(above_numbers)
+        return mostly_numbers(above_numbers)
     other_rows = (row.cells for row in rows if row.cells != line.cells)
     columns = zip(line.cells, *other_rows, strict=False)
     recurs = [cell in below for cell, *below in columns if cell and len(set(below)) < len(below)]
     return 2 * sum(recurs) > len(recurs)
 
 
-def check_width(row: Line, layout: Layout) -> None:
-    """Refuse a row that does not fit the header. Empty cells at its end are harmless."""
-    n_columns = len(layout.header.cells)
-    too_long = len(row.cells) > n_columns and any(row.cells[n_columns:])
-    if too_long or len(row.cells) < layout.header.width:
-        raise ValueError(
-            f"line {row.number} has {len(row.cells)} cells but the table has "
-            f"{layout.header.width - layout.has_row_names} column names: {row.cells!r:.80}. If it "
-            f"is a note, pass skip_lines={sorted({*layout.skipped, row.number})}. Otherwise name "
-            "every column in the header, or pass sep."
-        )
+def data_lines(lines: Iterable[Line], layout: Layout) -> Iterator[Line]:
+    """The lines that hold data. One that does not fit the header is refused."""
+    header = layout.header
+    n_columns, n_named = len(header.cells), header.width
+    for line in lines:
+        number, cells = line
+        if number <= header.number or number in layout.skipped or not any(cells):
+            continue
+        if len(cells) < n_named or any(cells[n_columns:]):
+            header_is_short = all(row.width > n_columns for row in layout.first_rows)
+            odd_line = header.number if header_is_short else number
+            raise ValueError(
+                f"line {number} has {len(cells)} cells but the table has "
+                f"{n_named - layout.has_row_names} column names: {cells!r:.80}. If line {odd_line} "
+                f"is a title or a note, pass skip_lines={sorted({*layout.skipped, odd_line})}. "
+                "Otherwise name every column in the header, or pass sep."
+            )
+        yield line
 
 
 def unique_names(header: list[str]) -> list[str]:

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-
-import numpy as np
+from math import isnan
 
 MISSING = {"", "?", ".", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"}
 # These mean "no value" only among numbers: as a label, "-" is the opposite of "+".
@@ -34,7 +33,7 @@ UNIT = re.compile(r"^[$€£¥(] ?| ?(?:[-%€°)]|[°µ]?[^\W\d]{1,8}(?:/\w{1,3
 
 def is_number(cell: str | float) -> bool:
     """Whether the cell is already a number, or is the text of one under either decimal mark."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or cell.isdecimal():
         return True
     return bool(PATTERNS["."].fullmatch(cell) or PATTERNS[","].fullmatch(cell))
 
@@ -53,12 +52,18 @@ def marks_shown(columns: Iterable[Collection[str]], sep: str | None) -> set[str]
     """
     shown = set()
     for cells in columns:
-        numbers = list(filter(is_number, cells))
-        mostly_numbers = 2 * len(numbers) >= len(set(cells) - NO_NUMBER)
-        fitting = decimal_marks(numbers)
-        if mostly_numbers and len(fitting) == 1 and (sep == ";" or not could_be_choices(cells)):
+        if "".join(cells).isdecimal() or not mostly_numbers(cells):
+            continue
+        fitting = decimal_marks(filter(is_number, cells))
+        if len(fitting) == 1 and (sep == ";" or not could_be_choices(cells)):
             shown |= fitting
     return shown
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    """Whether there are numbers here, and no fewer of them than words."""
+    filled = [cell for cell in cells if cell not in NO_NUMBER]
+    return 2 * sum(map(is_number, filled)) >= max(len(filled), 1)
 
 
 def parse(cell: str | float, mark: str) -> int | float:
@@ -72,10 +77,10 @@ def parse(cell: str | float, mark: str) -> int | float:
 
 
 def as_text(cell: object) -> str:
-    """A cell as a spreadsheet shows it: 7.0 is "7", and NaN is empty."""
+    """A cell as a spreadsheet shows it: 7.0 is "7", and None and NaN are empty."""
     if isinstance(cell, float):
-        return "" if np.isnan(cell) else str(cell).removesuffix(".0")
-    return str(cell)
+        return "" if isnan(cell) else str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)
 
 
 def respell(cell: str | float, mark: str) -> str:
@@ -83,12 +88,6 @@ def respell(cell: str | float, mark: str) -> str:
     if isinstance(cell, str) and PATTERNS[mark].fullmatch(cell):
         return cell.translate(TO_PYTHON[mark])
     return as_text(cell)
-
-
-def whole_as_int(column: np.ndarray) -> np.ndarray:
-    """A column of floats as integers, if they are all whole. Any other column is unchanged."""
-    is_exact = column.dtype.kind == "f" and (np.abs(column) < 2**53).all()
-    return column.astype(int) if is_exact and (column == column.round()).all() else column
 
 
 def could_be_choices(cells: Iterable[str]) -> bool:

@@ -4,141 +4,119 @@ import csv
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from io import StringIO
-from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from ..._core.notices import warn
-from .layout import Body, Layout, Line, check_width
-from .numbers import NO_NUMBER, could_be_choices, decimal_marks, is_number, marks_shown
+from .cell_values import text_columns
+from .layout import SEPARATORS, Layout, Line, data_lines
+from .numbers import NO_NUMBER, is_number, marks_shown
 
-# Commas come last: they also occur in numbers and names when they separate nothing.
-SEPARATORS = "\t;|,"
 QUOTED_CELL = re.compile(r'(?<![^\s;|,])"[^"]*(?:""[^"]*)*"')
+SPACES = " \t\u00a0\u202f\u3000"
 NO_DECIMAL_MARK = "\x01"  # given this, pandas parses whole numbers and leaves the rest as text
 # Before 3.1 the default keeps 17 digits, counting leading zeros, so that small numbers become 0.
 EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 
 
 class TextFile:
-    """A table as text. A line is a row: line breaks inside a quoted cell are not counted.
+    """A table as text. A line is a row: line breaks inside a quoted cell are not counted."""
 
-    on_disk: the text's file and encoding, if it has one. pandas reads a file on several cores.
-    """
-
-    def __init__(self, text: str, sep: str | None, on_disk: tuple[Path, str] | None = None) -> None:
-        if "\0" in text:  # as when UTF-16 is decoded as UTF-8
+    def __init__(self, file: Path, encoding: str, sep: str | None) -> None:
+        with file.open(encoding=encoding) as opened:
+            self.text = opened.read().removeprefix("\ufeff")
+            self.has_usual_line_ends = opened.newlines in ("\n", "\r\n")
+        if "\0" in self.text:  # as when UTF-16 is decoded as UTF-8
             raise UnicodeError
-        self.text, self.on_disk = text.removeprefix("\ufeff"), on_disk
-        start = "".join(islice(_text_lines(self.text), 10))  # at least these, however long
-        self.sep = sep or _find_separator(max(start, self.text[:100_000], key=len))
+        self.file, self.encoding = file, encoding
+        self.sep = sep or _find_separator(self.text)
 
     def lines(self) -> Iterator[Line]:
-        return self._split(_text_lines(self.text), count(1))
-
-    def _split(self, texts: Iterable[str], numbers: Iterable[int]) -> Iterator[Line]:
+        texts = (match.group() for match in re.finditer(r".*\n|.+", self.text))
         reader = csv.reader(texts, delimiter=self.sep, skipinitialspace=True, strict=True)
-        for number in numbers:
-            try:
-                cells = next(reader)
-            except StopIteration:
-                return
-            except csv.Error as error:
-                raise ValueError(
-                    f"line {number} has a quotation mark out of place ({error})."
-                ) from None
-            yield Line(number, [cell.strip() for cell in cells])
+        number = 0
+        try:
+            for number, cells in enumerate(reader, 1):
+                yield Line(number, [cell.strip() for cell in cells])
+        except csv.Error as error:
+            raise ValueError(
+                f"line {number + 1} has a quotation mark out of place ({error})."
+            ) from None
 
-    def body(self, layout: Layout, decimal: str | None) -> Body:
-        """The rows below the header. pandas parses the numbers whose spelling does not matter."""
+    def read(self, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, set[str]]:
+        """The rows of data by line number, and the decimal marks that the first of them show.
+
+        Columns of plain numbers are parsed here, which is fast. All others are left as text.
+        """
+        n_columns, first = len(layout.header.cells), layout.header.number + 1
+        # pandas would fill up a short row in silence, so it gets only lines that were checked.
+        line_numbers: Sequence[int] = range(first, first + len(self.text))  # more than enough
+        skiprows: int | Callable[[int], bool] = first - 1
+        longest = n_columns
+        if not self._is_tidy(layout):
+            lengths = {line.number: len(line.cells) for line in data_lines(self.lines(), layout)}
+            line_numbers = list(lengths)
+            skiprows, longest = lambda i: i + 1 not in lengths, max(n_columns, *lengths.values())
+            self._warn_of_joined_rows(n_columns)
+
         samples = layout.sample_columns()
         shown = marks_shown(samples, self.sep)
-        mark = decimal or _mark_for_pandas(shown, self.sep)
-        skipped = sorted({*range(1, layout.header.number + 1), *layout.skipped})
-        try:
-            table = self._read_csv(layout, samples, mark, skipped)
-        except pd.errors.ParserError:
-            self._check_lines(self.lines(), layout)  # which names the line at fault
-            raise
-        columns = [_as_cells(column) for _, column in table.items()]
-        columns, spare = columns[: len(samples)], columns[len(samples) :]
-        line_numbers = np.arange(1, len(table) + len(skipped) + 1)
-        line_numbers = np.setdiff1d(line_numbers, skipped, assume_unique=True)[: len(table)]
-
-        if '"' in self.text and self.text.count("\n", 0, -1) + 1 > line_numbers[-1]:
-            self._warn_of_joined_rows(layout)
-            lines = self.lines()  # some cell holds a line break, so lines cannot be picked out
-        else:
-            # pandas pads a short row in silence, so look at the rows that end in a missing value.
-            is_suspect = _is_empty(columns[layout.header.width - 1])
-            for column in spare:
-                is_suspect |= ~_is_empty(column)
-            lines = self._irregular_lines(line_numbers[is_suspect].tolist(), len(samples))
-        blank = self._check_lines(lines, layout)
-        decimals = {j for j, cells in enumerate(samples) if mark in "".join(cells - NO_NUMBER)}
-        return Body(columns, line_numbers, shown, decimals).without(blank)
-
-    def _read_csv(
-        self, layout: Layout, samples: list[set[str]], mark: str, skipped: list[int]
-    ) -> pd.DataFrame:
-        """A row for each line not skipped, with spare columns for rows that are too long."""
-        start = islice(self.lines(), layout.first_rows[-1].number + 10)  # blank lines too
-        longest = max(len(line.cells) for line in start)
-        columns = range(longest + 1)
-        as_text = _columns_to_keep_as_text(samples, len(layout.first_rows), mark)
+        as_text = _columns_to_keep_as_text(samples, len(layout.first_rows))
         # Each code that pandas must look for costs time. It leaves any other code as text.
         codes = {"", *NO_NUMBER.intersection(set().union(*samples))}
-        only_at_top = max(skipped, default=0) == len(skipped)
-        file, encoding = self.on_disk or (StringIO(self.text), None)
+        by_column = {j: {""} if j in as_text else codes for j in range(longest)}
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            return pd.read_csv(
-                file,
-                encoding=encoding,
+            table = pd.read_csv(
+                # pandas reads a file on several cores, but miscounts its lines if they end in \r.
+                self.file if self.has_usual_line_ends else StringIO(self.text),
+                encoding=self.encoding,
                 compression=None,
                 sep=self.sep,
-                decimal=mark,
-                skiprows=len(skipped) if only_at_top else [line - 1 for line in skipped],
-                names=columns,
+                decimal=decimal or _mark_for_pandas(shown, self.sep),
+                skiprows=skiprows,
+                names=range(longest),  # a row may end in empty cells that have no column
                 index_col=False,
-                dtype=dict.fromkeys(as_text, object),
-                na_values={j: codes for j in columns if j not in as_text},
+                dtype=dict.fromkeys(as_text, str),
+                na_values=codes if codes == {""} else by_column,
                 keep_default_na=False,
-                skip_blank_lines=False,
-                skipinitialspace=self.sep == " " or ' "' in self.text,  # slow, so only if needed
+                skipinitialspace=self.sep == " " or '"' in self.text,  # slow, so only if needed
                 **EXACT,
             )
+        table.index = pd.Index(line_numbers[: len(table)])
+        for j in range(n_columns, longest):
+            del table[j]
+        if any(space in self.text for space in SPACES if space != self.sep):
+            _strip_spaces(table)
+        return table, shown
 
-    def _irregular_lines(self, numbers: list[int], n_columns: int) -> Iterator[Line]:
-        """Those of these lines that do not plainly hold one cell for each column."""
-        texts = self.text.split("\n") if numbers else []
-        for number in numbers:
-            text = texts[number - 1]
-            is_plain = '"' not in text and text.count(self.sep) == n_columns - 1
-            is_blank = not text.replace(self.sep, "").strip()
-            if is_blank or not is_plain or self.sep == " ":
-                yield from self._split([text], [number])
+    def _is_tidy(self, layout: Layout) -> bool:
+        """Whether each line from the header on plainly holds one full row.
 
-    def _check_lines(self, lines: Iterable[Line], layout: Layout) -> list[int]:
-        """Refuse a row that does not fit the header. Return the numbers of the blank lines."""
-        blank = []
-        for line in lines:
-            if line.number <= layout.header.number or line.number in layout.skipped:
-                continue
-            if not any(line.cells):
-                blank.append(line.number)
-                continue
-            check_width(line, layout)
-        return blank
+        This is only a short cut: it spares a long, tidy file the time that `data_lines` takes.
+        """
+        n_titles = max(layout.header.number - 1, 0)
+        if self.sep == " " or max(layout.skipped, default=0) > n_titles:
+            return False
+        text = self.text.split("\n", n_titles)[-1]
+        if re.search(rf'\n[\s"{re.escape(self.sep)}]+$', text, re.MULTILINE):  # a blank row
+            return False
+        # With all but the separators and line ends deleted, every line must be the same.
+        other_bytes = bytes(set(range(256)) - set(f'{self.sep}"\n'.encode()))
+        punctuation = text.encode().translate(None, other_bytes).replace(b'""', b"")
+        outline = re.sub(rb'"[^"\n]*"', b"", punctuation).decode()
+        if not text.endswith("\n"):
+            outline += "\n"
+        full_row = self.sep * (len(layout.header.cells) - 1) + "\n"
+        return outline == full_row * outline.count("\n")
 
-    def _warn_of_joined_rows(self, layout: Layout) -> None:
+    def _warn_of_joined_rows(self, n_columns: int) -> None:
         """Two stray quotation marks, such as ditto marks, make one cell of all between them."""
-        separators_in_a_row = max(len(layout.header.cells) - 1, 1)
         for cell in QUOTED_CELL.finditer(self.text):
-            if "\n" in cell.group() and cell.group().count(self.sep) >= separators_in_a_row:
+            if "\n" in cell.group() and cell.group().count(self.sep) >= max(n_columns - 1, 1):
                 line = self.text.count("\n", 0, cell.start()) + 1
                 warn(
                     f"Quotation marks on line {line} join several lines into one row. If those "
@@ -147,20 +125,19 @@ class TextFile:
                 return
 
 
-def open_text_file(file: Path, encoding: str, sep: str | None) -> TextFile:
-    with file.open(encoding=encoding) as opened:
-        text = opened.read()
-        usual_line_ends = opened.newlines in ("\n", "\r\n")  # pandas miscounts the others
-    return TextFile(text, sep, (file, encoding) if usual_line_ends else None)
-
-
-def _text_lines(text: str) -> Iterator[str]:
-    return (match.group() for match in re.finditer(r".*\n|.+", text))
+def _strip_spaces(table: pd.DataFrame) -> None:
+    """Remove the spaces around each cell. A cell of nothing but spaces becomes NaN."""
+    for j in text_columns(table):
+        cells = np.asarray(table[j]).tolist()
+        stripped = [(cell.strip() or np.nan) if type(cell) is str else cell for cell in cells]
+        if stripped != cells:
+            table[j] = stripped
 
 
 def _find_separator(text: str) -> str:
-    """The separator that cuts the most lines into equally many cells."""
-    lines = [line for line in QUOTED_CELL.sub("x", text).split("\n")[:1000] if line.strip()]
+    """The separator that cuts the most of the first lines into equally many cells."""
+    start = text[: max(20_000, 10 * text.find("\n"))]
+    lines = [line for line in QUOTED_CELL.sub("x", start).split("\n")[:1000] if line.strip()]
 
     def lines_agreeing(sep: str) -> int:
         counts = Counter(line.count(sep) for line in lines if sep in line)
@@ -184,34 +161,12 @@ def _mark_for_pandas(shown: set[str], sep: str) -> str:
     return "." if sep == "," and not shown else NO_DECIMAL_MARK
 
 
-def _columns_to_keep_as_text(samples: list[set[str]], n_rows: int, mark: str) -> set[int]:
+def _columns_to_keep_as_text(samples: list[set[str]], n_rows: int) -> set[int]:
     """The columns whose first cells show that their spelling may matter."""
+    cells = set().union(*samples) - NO_NUMBER
+    words = {cell for cell in cells if not is_number(cell)}
+    not_numeric = [j for j, sample in enumerate(samples) if sample & words or sample <= NO_NUMBER]
     # Codes such as 01 and 1 repeat. If hundreds of columns do, they are pixels or counts, and
     # any label is near an end.
-    repeating = [j for j, cells in enumerate(samples) if len(cells) <= max(n_rows / 2, 3)]
-    as_text = {*repeating[:10], *repeating[-10:]}
-    for j, cells in enumerate(samples):
-        fitting = decimal_marks(cells)
-        is_numeric = bool(fitting) if mark == NO_DECIMAL_MARK else mark in fitting
-        too_long_for_a_float = any(len(cell) > 15 and cell[1:].isdigit() for cell in cells)
-        if not is_numeric or cells <= NO_NUMBER or could_be_choices(cells) or too_long_for_a_float:
-            as_text.add(j)
-    return as_text
-
-
-def _as_cells(column: pd.Series) -> np.ndarray:
-    """Numbers as they are, and text without its outer spaces. Among text, NaN becomes ""."""
-    if column.dtype.kind in "iuf":
-        return column.to_numpy()
-    cells = column.to_numpy(dtype=object, copy=True)
-    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
-        joined = "".join(cells.tolist())
-        if joined.split(maxsplit=1) == [joined]:  # no spaces at all
-            return cells
-        return np.fromiter(map(str.strip, cells), object, len(cells))
-    cells = np.where(pd.isna(cells), "", cells)
-    return np.array([cell.strip() if isinstance(cell, str) else cell for cell in cells], object)
-
-
-def _is_empty(column: np.ndarray) -> np.ndarray:
-    return column == "" if column.dtype == object else np.isnan(column)
+    repeating = [j for j, sample in enumerate(samples) if len(sample) <= max(n_rows / 2, 3)]
+    return {*not_numeric, *repeating[:10], *repeating[-10:]}

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, time
+from math import nan
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import fromstring
-from zipfile import ZipFile, is_zipfile
 
-import numpy as np
+import pandas as pd
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -18,8 +17,9 @@ from python_calamine import (
 )
 
 from ..._core.notices import warn
-from .layout import Body, Layout, Line
-from .numbers import as_text, whole_as_int
+from ..._core.reports import listed
+from .layout import Layout, Line, data_lines
+from .numbers import as_text, parse
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the first bytes of .xlsx and .xls
 
@@ -33,34 +33,30 @@ def is_workbook(file: Path) -> bool:
 
 
 class Sheet:
-    """A sheet's rows, in which each cell keeps its type. An empty cell is ""."""
+    """A sheet's rows, in which each cell keeps its type. An empty cell is None."""
 
-    sep = None
+    sep, text = None, ""  # only a text file has these
 
     def __init__(self, file: Path, which: int | str) -> None:
         sheet = _open_sheet(file, which)
-        self.rows = _without_errors(sheet.to_python(skip_empty_area=False, preserve_errors=True))
-        _warn_of_unsaved_results(file)
+        self.rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+        _remove_errors(self.rows)
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
             for row in self.rows[top + 1 : bottom + 1]:
-                if left < len(row) and any(cell != "" for cell in row):
+                if left < len(row) and any(cell is not None for cell in row):
                     row[left] = self.rows[top][left]
 
     def lines(self) -> Iterator[Line]:
         for number, row in enumerate(self.rows, 1):
             yield Line(number, [as_text(cell).strip() for cell in row])
 
-    def body(self, layout: Layout, decimal: str | None) -> Body:
-        """The rows below the header."""
-        rows = {
-            number: row
-            for number, row in enumerate(self.rows, 1)
-            if number > layout.header.number
-            and number not in layout.skipped
-            and any(not isinstance(cell, str) or cell.strip() for cell in row)
-        }
-        columns = [_as_column(cells) for cells in zip(*rows.values(), strict=True)]
-        return Body(columns, np.array(list(rows)))
+    def read(self, layout: Layout, decimal: str | None) -> tuple[pd.DataFrame, set[str]]:
+        """The rows of data by line number. A sheet's numbers show no decimal marks."""
+        numbers = [line.number for line in data_lines(self.lines(), layout)]
+        columns = zip(*(self.rows[number - 1] for number in numbers), strict=True)
+        table = pd.DataFrame(dict(enumerate(map(_numbers_and_text, columns))), numbers)
+        _warn_of_empty_columns(table, layout.header.cells)
+        return table, set()
 
 
 def _open_sheet(file: Path, which: int | str) -> CalamineSheet:
@@ -85,43 +81,31 @@ def _open_sheet(file: Path, which: int | str) -> CalamineSheet:
         ) from None
 
 
-def _without_errors(rows: list[list[Any]]) -> list[list[Any]]:
-    """The same rows, with an empty cell in place of each error such as #DIV/0!."""
+def _remove_errors(rows: list[list[Any]]) -> None:
+    """Empty each cell that holds an error, such as #DIV/0!."""
     failed = []
     for number, row in enumerate(rows, 1):
         for j, cell in enumerate(row):
             if isinstance(cell, CellError):
-                row[j] = ""
+                row[j] = None
                 if cell.value != "#N/A":  # which is how a spreadsheet writes a missing value
                     failed.append(f"{cell.value} on line {number}, in column {j + 1}")
     if failed:
         warn(f"Failed formulas were read as missing values: {len(failed):,}, first {failed[0]}.")
-    return rows
 
 
-def _warn_of_unsaved_results(file: Path) -> None:
+def _warn_of_empty_columns(table: pd.DataFrame, names: list[str]) -> None:
     """A program may write formulas without their results. calamine gives such cells as empty."""
-    if not is_zipfile(file):
-        return
-    with ZipFile(file) as archive:
-        parts = (archive.read(name) for name in archive.namelist() if "worksheets/sheet" in name)
-        sheets = (fromstring(xml) for xml in parts if b"<f" in xml)
-        formulas = (cell for sheet in sheets for cell in sheet.iterfind(".//{*}c[{*}f]"))
-        for cell in formulas:
-            if not cell.findtext("{*}v") and cell.get("t") != "str":
-                warn(
-                    f"The workbook has formulas with no saved result, such as {cell.get('r')}. "
-                    "They are read as missing values. Open it in a spreadsheet, and save it again."
-                )
-                return
+    empty = [name for j, name in enumerate(names) if name and table[j].isna().all()]
+    if empty:
+        warn(
+            f"These columns have no values: {listed(empty)}. If they hold formulas with no saved "
+            "result, open the workbook in a spreadsheet, and save it again."
+        )
 
 
-def _as_column(cells: tuple[Any, ...]) -> np.ndarray:
-    """An array of numbers if it can be. Otherwise dates, times and truth values become text."""
-    types = set(map(type, cells))
-    if types <= {int, float}:
-        return whole_as_int(np.array(cells))
-    if datetime in types:  # calamine gives a time of midnight as a bare date
+def _numbers_and_text(cells: tuple[Any, ...]) -> list[Any]:
+    """Whole numbers become integers. Dates, times and truth values become text."""
+    if datetime in set(map(type, cells)):  # calamine gives a time of midnight as a bare date
         cells = tuple(datetime.combine(c, time()) if type(c) is date else c for c in cells)
-    kept = [cell if type(cell) in (int, float) else str(cell).strip() for cell in cells]
-    return np.array(kept, dtype=object)
+    return [parse(c, ".") if type(c) in (int, float) else as_text(c).strip() or nan for c in cells]
