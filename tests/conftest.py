@@ -20,7 +20,6 @@ def small_blocks(monkeypatch):
     """Make small data cross the boundaries between blocks, as large data do."""
     monkeypatch.setattr("brml_nn._core.distances.BLOCK", 1)
     monkeypatch.setattr("brml_nn._core.distances.CACHE", 70)
-    monkeypatch.setattr("brml_nn.classify.sigma2_search.KEPT_DISTANCES", 0)
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from .._core.arrays import Floats, Ints
 from .._core.inputs import Classes, Points, as_classes
 from ..classify.class_distances import normalise_logs
 from ..classify.sigma2_search import LeaveOneOut
-from ..classify.soft import most_probable
+from ..classify.soft import soft_near_neigh
 from .mixture import KMeansStart, predict_in_batches
 from .projection import leading, principal_axes, whitened
 
@@ -45,7 +45,7 @@ class SoftMethod:
         """The queries' class codes, the numbers stored, and the multiplications for one query."""
         work = self.x.size + self.original_columns * self.x.shape[1]
         stored = work + self.original_columns  # the mean; the scales fold into the axes
-        return most_probable(self.queries, self.x, self.classes, sigma2), stored, work
+        return soft_near_neigh(self.x, self.queries, self.classes.codes, sigma2), stored, work
 
 
 class MixtureMethod:

@@ -23,7 +23,6 @@ class ClassDistances:
     r2: Floats  # queries × training rows; infinite for a row that is left out
     farthest: float  # no finite distance is greater
     sizes: Ints  # how many columns each class has
-    order: Ints  # the training row in each column
 
     def __getitem__(self, queries: slice | Ints) -> "ClassDistances":
         return replace(self, r2=self.r2[queries])
@@ -42,12 +41,6 @@ class ClassDistances:
     def counts(self) -> Ints:
         """Queries × classes: how many members are not left out."""
         return np.add.reduceat(np.isfinite(self.r2), self.starts, axis=1, dtype=np.int64)
-
-    @property
-    def nearest(self) -> Ints:
-        """Queries × classes: the training row that is the nearest member."""
-        by_class = np.split(self.r2, self.starts[1:], axis=1)
-        return self.order[self.starts + np.column_stack([r2.argmin(axis=1) for r2 in by_class])]
 
     def weights(self, priors: Floats | None, queries: slice | Ints = ALL) -> Floats:
         """Queries × classes: what each member's kernel is multiplied by, which is p(c) / N_c."""
@@ -88,14 +81,11 @@ class ClassDistances:
                 scores[batch] = np.log(sums) - behind / variances[batch] / 2
         return scores
 
-    def predict(
-        self,
-        scores: Floats,
-        sigma2: float | Floats,
-        priors: Floats | None = None,
-        queries: Ints | None = None,
-    ) -> Ints:
-        """The most probable class of each query, given its `scores` for the same arguments."""
+    def classify(
+        self, sigma2: float | Floats, priors: Floats | None = None, queries: Ints | None = None
+    ) -> tuple[Ints, Floats]:
+        """The most probable class of each query, and what `log_joint` gives for these arguments."""
+        scores = self.log_joint(sigma2, priors, queries)
         queries = np.arange(len(scores)) if queries is None else queries
         variances = np.broadcast_to(sigma2, len(scores))
         winners = scores.argmax(axis=1)
@@ -105,7 +95,7 @@ class ClassDistances:
             at = unsettled[queries[unsettled] == query]
             r2 = np.split(self.r2[query], self.starts[1:])
             winners[at] = break_tie(r2, self.weights(priors, query), tied[at], variances[at])
-        return winners
+        return winners, scores
 
 
 def normalise_logs(scores: Floats) -> Floats:
@@ -126,10 +116,10 @@ class DistancesByClass:
         self, queries: Floats, train: Floats, classes: Classes, exclude: Exclude | None = None
     ) -> None:
         self._sizes, self._exclude = classes.counts, exclude
-        self._order = np.argsort(classes.codes, kind="stable")
-        self._column_of = np.argsort(self._order)
+        order = np.argsort(classes.codes, kind="stable")
+        self._column_of = np.argsort(order)
         is_sorted = (np.diff(classes.codes) >= 0).all()
-        by_class = train if is_sorted else train[self._order]
+        by_class = train if is_sorted else train[order]
         self._distances = Distances(queries if exclude is None else by_class, by_class)
 
     def __getitem__(self, rows: slice | Ints) -> ClassDistances:
@@ -140,7 +130,7 @@ class DistancesByClass:
             leave_out(r2, rows, self._exclude, self._column_of)
         if not self._distances.exact:
             self._distances.settle(queries, r2, r2.min(axis=1))
-        return ClassDistances(r2, farthest, self._sizes, self._order)
+        return ClassDistances(r2, farthest, self._sizes)
 
 
 def class_distances(

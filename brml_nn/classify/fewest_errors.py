@@ -8,7 +8,7 @@ narrows down those flips that could be at the edge of a lowest stair.
 import numpy as np
 
 from .._core.arrays import Bools, Floats
-from .sigma2_search import LeaveOneOut
+from .sigma2_search import LeaveOneOut, Sweep
 
 PRECISION = 1e-11  # relative, of a flip's σ²
 SAME_FLIP = 1e-9  # relative: flips closer than this are one event, as in symmetric data
@@ -17,19 +17,18 @@ SAME_COST = 1e-8  # in errors, which need not be whole once classes are weighted
 Interval = tuple[float, float]
 
 
-def fewest_errors(loo: LeaveOneOut, grid: Floats, wrong: Bools) -> list[Interval]:
+def fewest_errors(loo: LeaveOneOut, sweep: Sweep) -> list[Interval]:
     """The ranges of least cost, from the sweep of a grid that rises from nearly 0 to nearly ∞."""
+    grid, wrong = sweep.grid, sweep.wrong
     value, rows = np.nonzero(wrong[1:] != wrong[:-1])
-    low, high = grid[value], grid[value + 1]
+    brackets = np.column_stack([grid[value], grid[value + 1]])
     steps = np.where(wrong[value + 1, rows], 1, -1) * loo.cost[rows]
     while True:
-        middle = np.sqrt(low) * np.sqrt(high)
-        todo = np.flatnonzero(_could_matter(low, steps) & (high > low * (1 + PRECISION)))
-        if len(todo) == 0:
-            return _lowest_stairs(middle, steps)
-        has_flipped = loo.is_wrong(rows[todo], middle[todo]) == (steps[todo] > 0)
-        high[todo] = np.where(has_flipped, middle[todo], high[todo])
-        low[todo] = np.where(has_flipped, low[todo], middle[todo])
+        low, high = brackets.T
+        todo = _could_matter(low, steps) & (high > low * (1 + PRECISION))
+        if not todo.any():
+            return _lowest_stairs(np.sqrt(low) * np.sqrt(high), steps)
+        brackets[todo] = loo.bisect(rows[todo], brackets[todo], steps[todo] > 0)
 
 
 def _could_matter(low: Floats, steps: Floats) -> Bools:

@@ -25,18 +25,14 @@ def parzen_log_density(x: ArrayLike, *, centres: ArrayLike, sigma2: float) -> Fl
     """
     train = as_points(centres, "centres")
     queries, sigma2 = as_queries(x, "x", train), check_positive(sigma2)
-    d = train.values.shape[1]
-    blocks = Distances(queries, train.values).blocks()
-    return np.concatenate([log_density(d2, d, sigma2) for _, d2 in blocks])
-
-
-def log_density(r2: Floats, d: int, sigma2: float) -> Floats:
-    """The log Parzen density in `d` dimensions, from the squared distances to the centres."""
-    least = r2.min(axis=1)  # log-sum-exp: the largest kernel is taken out of the sum
-    mean_kernel = kernels(r2 - least[:, None], sigma2).mean(axis=1)
-    log_normaliser = d / 2 * (np.log(2 * np.pi) + np.log(sigma2))
-    with np.errstate(over="ignore"):
-        return np.log(mean_kernel) - least / sigma2 / 2 - log_normaliser
+    log_normaliser = queries.shape[1] / 2 * (np.log(2 * np.pi) + np.log(sigma2))
+    log_p = np.empty(len(queries))
+    for rows, r2 in Distances(queries, train.values).blocks():
+        least = r2.min(axis=1)  # log-sum-exp: the largest kernel is taken out of the sum
+        mean_kernel = kernels(r2 - least[:, None], sigma2).mean(axis=1)
+        with np.errstate(over="ignore"):
+            log_p[rows] = np.log(mean_kernel) - least / sigma2 / 2 - log_normaliser
+    return log_p
 
 
 def kernels(r2: Floats, sigma2: float | Floats) -> Floats:

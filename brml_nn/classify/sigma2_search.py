@@ -1,7 +1,6 @@
 """Leave-one-out for soft nearest neighbours, as a function of σ²."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,20 +14,22 @@ from .class_distances import ClassDistances, DistancesByClass, normalise_logs
 from .leave_one_out import has_a_classmate
 from .parzen import kernels
 
-KEPT_DISTANCES = 2**23  # up to 64 MB are kept between sweeps; more are computed again
 BATCH = 200  # rows that one thread takes at a time
+HALVINGS = 3  # of a bracket, each time that its row's distances are computed
 FEW_VALUES, FEW_ROWS = 2, 100  # up to here, binning saves less than it costs
 TERMS, PRECISE_TERMS = 5, 10  # of the binned sums: for about six digits, and for eleven
 FEWEST_PARTS, ROWS_PER_PART = 6, 300  # how many classes get a histogram of their own
 ROUNDING = 2e-11  # in a sum of up to 100,000 kernels
 
 
-@dataclass(frozen=True)
-class Sweep:
-    """At each σ² of a grid, which rows are misclassified, and the mean log loss."""
+class Sweep(NamedTuple):
+    """At each σ² of a grid, which rows are misclassified, and each row's log loss."""
 
+    grid: Floats
     wrong: Bools  # grid × rows
-    log_loss: Floats
+    margins: Floats  # grid × rows, as in `_estimate`
+    losses: Floats  # grid × rows; 0 for a row that is not predictable
+    log_loss: Floats  # their mean
 
     @property
     def errors(self) -> Ints:
@@ -60,81 +61,88 @@ class LeaveOneOut:
         sizes = np.bincount(self.truth)
         self.cost = sizes.mean() / sizes[self.truth] if balanced else np.ones(n)
         # The log loss leaves out the rows whose own class has no chance at any σ².
-        self._predictable = has_a_classmate(classes, exclude)[self.rows]
+        self.predictable = has_a_classmate(classes, exclude)[self.rows]
         if priors is not None:
-            self._predictable &= priors[self.truth] > 0
-        self._batches = row_batches(n, len(x), BATCH)
+            self.predictable &= priors[self.truth] > 0
         self._by_class = DistancesByClass(x, x, classes, exclude)
-        self._kept = self._by_class[self.rows] if n * len(x) <= KEPT_DISTANCES else None
 
     def _block(self, some: slice | Ints) -> ClassDistances:
         """The distances from some of the left-out rows."""
-        block = self._by_class[self.rows[some]] if self._kept is None else self._kept[some]
+        block = self._by_class[self.rows[some]]
         if self.priors is not None and 0 in self.priors and 0 in block.counts @ self.priors:
             raise ValueError("Leaving out empties every class whose prior is above 0.")
         return block
 
-    def blocks(self) -> Iterator[tuple[slice, ClassDistances]]:
-        """Batches of the left-out rows, each with its distances."""
-        return ((batch, self._block(batch)) for batch in self._batches)
-
     def log_posterior(self, sigma2: float) -> Floats:
         """Rows × classes: log p(c | x) for each row when it is left out."""
-        scores = [block.log_joint(sigma2, self.priors) for _, block in self.blocks()]
+        batches = row_batches(len(self.rows), len(self.x), BATCH)
+        scores = [self._block(batch).log_joint(sigma2, self.priors) for batch in batches]
         return normalise_logs(np.concatenate(scores))
 
     def cost_of(self, wrong: Bools) -> Floats:
         """The cost of the errors in each row of `wrong`: their number, unless `balanced`."""
         return np.array([self.cost[misclassified].sum() for misclassified in wrong])
 
-    def is_wrong(self, some: Ints, sigma2: Floats) -> Bools:
-        """Is each of these left-out rows misclassified, at its own value of σ²?"""
+    def mean_loss(self, losses: Floats) -> Floats:
+        """The mean of each row of `losses`, over the left-out rows that are predictable."""
+        return (losses / max(self.predictable.sum(), 1)).sum(axis=1)
 
-        def classify(batch: slice) -> Ints:
-            block = self._block(some[batch])
-            scores = block.log_joint(sigma2[batch], self.priors)
-            return block.predict(scores, sigma2[batch], self.priors)
+    def bisect(self, some: Ints, brackets: Floats, wrong_above: Bools) -> Floats:
+        """Narrow each row's bracket (low, high), within which its prediction changes."""
 
-        winners = in_threads(classify, row_batches(len(some), len(self.x)), "Leave-one-out")
-        return np.concatenate(winners) != self.truth[some]
+        def narrow(batch: slice) -> Floats:
+            block, truth = self._block(some[batch]), self.truth[some[batch]]
+            low, high = brackets[batch].T
+            for _halving in range(HALVINGS):
+                middle = np.sqrt(low) * np.sqrt(high)
+                winners, _ = block.classify(middle, self.priors)
+                is_above = (winners != truth) == wrong_above[batch]
+                low, high = np.where(is_above, [low, middle], [middle, high])
+            return np.column_stack([low, high])
 
-    def sweep(self, grid: Floats, precise: bool = False) -> Sweep:
-        """Try every σ² in one pass. The errors are exact; `precise` is for the log loss."""
+        batches = row_batches(len(some), len(self.x), BATCH)
+        return np.concatenate(in_threads(narrow, batches, "Leave-one-out"))
+
+    def sweep(self, grid: Floats, precise: bool = False, some: Ints | None = None) -> Sweep:
+        """Try every σ² in one pass, on `some` of the left-out rows or on all.
+
+        The errors are always exact; `precise` is for the log loss.
+        """
+        some = np.arange(len(self.rows)) if some is None else some
         worth_binning = len(grid) > FEW_VALUES and len(self.x) > FEW_ROWS
         binned = BinnedSums(grid, PRECISE_TERMS if precise else TERMS)
-        wrong = np.empty((len(grid), len(self.rows)), dtype=bool)
+        shape = len(some), len(grid)
+        wrong, margins, losses = np.empty(shape, bool), np.zeros(shape), np.empty(shape)
 
-        def total_loss(batch: slice) -> Floats:
-            block, truth = self._block(batch), self.truth[batch]
-            shape = len(truth), len(grid)
-            right, undecided, loss = np.empty(shape, bool), np.ones(shape, bool), np.empty(shape)
+        def fill(batch: slice) -> None:
+            block, truth = self._block(some[batch]), self.truth[some[batch]]
+            is_wrong, margin, loss = wrong[batch], margins[batch], losses[batch]
             if worth_binning:
-                for some in cache_batches(len(truth), len(self.x) + len(grid)):
-                    estimates = _estimate(block[some], truth[some], self.priors, binned)
-                    right[some], undecided[some], loss[some] = estimates
+                for few in cache_batches(len(truth), len(self.x) + len(grid)):
+                    margin[few], loss[few] = _estimate(block[few], truth[few], self.priors, binned)
+            is_wrong[:] = margin < 0
 
             # What the bins left undecided is computed in full.
-            pairs = np.argwhere(undecided)
-            for some in cache_batches(len(pairs), len(block.sizes)):
-                row, value = pairs[some].T
-                scores = block.log_joint(grid[value], self.priors, row)
-                winners = block.predict(scores, grid[value], self.priors, row)
-                right[row, value] = winners == truth[row]
+            pairs = np.argwhere(margin == 0)
+            for few in cache_batches(len(pairs), len(block.sizes)):
+                row, value = pairs[few].T
+                winners, scores = block.classify(grid[value], self.priors, row)
+                is_wrong[row, value] = winners != truth[row]
                 loss[row, value] = -normalise_logs(scores)[np.arange(len(row)), truth[row]]
 
-            wrong[:, batch] = ~right.T
-            with np.errstate(over="ignore"):
-                return loss[self._predictable[batch]].sum(axis=0)
-
-        with np.errstate(over="ignore"):
-            loss = np.sum(in_threads(total_loss, self._batches, "Leave-one-out"), axis=0)
-        return Sweep(wrong, loss / max(self._predictable.sum(), 1))
+        in_threads(fill, row_batches(len(some), len(self.x), BATCH), "Leave-one-out")
+        losses[~self.predictable[some]] = 0
+        return Sweep(grid, wrong.T, margins.T, losses.T, self.mean_loss(losses.T))
 
 
 def _estimate(
     block: ClassDistances, truth: Ints, priors: Floats | None, binned: BinnedSums
-) -> tuple[Bools, Bools, Floats]:
-    """From binned sums, three tables of rows × grid: surely right, undecided, and the log loss."""
+) -> tuple[Floats, Floats]:
+    """From binned sums, two tables of rows × grid: the margin and the log loss.
+
+    The margin is the least by which the log probability of a row's own class is surely above that
+    of the best other class or, if negative, below it. It is 0 where the bins can't decide.
+    """
     own = np.arange(len(truth)), truth
     n_columns, n_classes = block.r2.shape[1], len(block.sizes)
     weights = block.weights(priors)
@@ -168,9 +176,9 @@ def _estimate(
 
     total = n_columns * weights.max() / weights[weights > 0].min()
     doubt = 2 * binned.error(block.farthest, total) + ROUNDING
-    with np.errstate(over="ignore", divide="ignore"):
+    with np.errstate(all="ignore"):
         log_own = np.log(sums[:, 0]) + (to_other - to_own)[:, None] / binned.grid / 2
-        right = log_own > np.log(at_most) + doubt
-        wrong = log_own < np.log(at_least) - doubt
+        above, below = np.log(at_most) + doubt, np.log(at_least) - doubt
+        margin = np.select([log_own > above, log_own < below], [log_own - above, log_own - below])
         loss = np.logaddexp(0, np.log(sums[:, 1:].sum(axis=1)) - log_own)
-    return right, ~(right | wrong), loss
+    return margin, loss

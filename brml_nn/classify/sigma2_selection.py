@@ -1,5 +1,6 @@
 """The choice of σ² by leave-one-out."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,8 +15,9 @@ from .._core.inputs import as_grid, as_labelled, as_priors, check_choice, check_
 from .._core.notices import warn
 from .._core.reports import Report, readable, readable_range, readable_within
 from .fewest_errors import SAME_COST, Interval, fewest_errors
+from .interpolation import losses_between, wrong_between
 from .leave_one_out import as_exclude, method_name, warn_of_emptied_classes
-from .sigma2_search import LeaveOneOut
+from .sigma2_search import LeaveOneOut, Sweep
 
 PER_DECADE = 10  # values of σ² in the scan
 BEYOND = 1e7  # this far outside the scan, σ² is as good as 0 or ∞
@@ -124,19 +126,17 @@ def _on_grid(loo: LeaveOneOut, grid: Floats, by_errors: bool) -> Sigma2Selection
 
 
 def search_sigma2(loo: LeaveOneOut, by_errors: bool = True) -> Sigma2Selection:
-    """The search with no grid, for callers who go on to use the same distances."""
+    """The search with no grid, from arguments that are checked."""
     grid = _scan(loo.x)
-    wider = np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]])
-    sweep = loo.sweep(wider)
-    intervals = fewest_errors(loo, wider, sweep.wrong)
-    wrong, loss = sweep.wrong[1:-1], sweep.log_loss[1:-1]
+    wider = loo.sweep(np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]]))
+    intervals = fewest_errors(loo, wider)
+    scan = Sweep(*(table[1:-1] for table in wider))
 
-    best = _choose(loo, grid, loss, intervals if by_errors else [(0, np.inf)])
-    if best not in grid:
-        at_best, place = loo.sweep(np.array([best])), np.searchsorted(grid, best)
-        wrong = np.insert(wrong, place, at_best.wrong, axis=0)
-        loss = np.insert(loss, place, at_best.log_loss)
-        grid = np.insert(grid, place, best)
+    best = _choose(loo, scan, intervals if by_errors else [(0, np.inf)])
+    loss_at_best = loo.mean_loss(losses_between(loo, scan, np.array([best])))
+    grid, order = np.unique(np.append(grid, best), return_index=True)
+    wrong = np.vstack([scan.wrong, wrong_between(loo, scan, best)])[order]
+    loss = np.append(scan.log_loss, loss_at_best)[order]
     return _result(loo, best, grid, wrong, loss, intervals)
 
 
@@ -162,13 +162,31 @@ def _result(
     return Sigma2Selection(best, grid, errors, loss, ranges, n, recall, method_name(loo.exclude))
 
 
-def _choose(loo: LeaveOneOut, grid: Floats, loss: Floats, intervals: list[Interval]) -> float:
+def _choose(loo: LeaveOneOut, scan: Sweep, intervals: list[Interval]) -> float:
     """The middle of the interval that reaches the least log loss or, if unbounded, that point."""
-    ends = np.array([_searched(interval, grid) for interval in intervals])
-    is_bounded = [low > 0 and high < np.inf for low, high in intervals]
-    point = ends[0, 0] if is_bounded == [True] else _least_loss(loo, grid, loss, ends)
-    winner = np.searchsorted(ends[:, 1], point)
-    return float(np.sqrt(intervals[winner]).prod() if is_bounded[winner] else point)
+    is_bounded = np.array([low > 0 and high < np.inf for low, high in intervals])
+    middles = np.array([math.sqrt(low) * math.sqrt(high) for low, high in intervals])
+    if is_bounded.tolist() == [True]:
+        return float(middles[0])
+
+    # The loss is smooth, so on an interval it is least at an end or at the foot of a dip.
+    ends = np.array([_searched(interval, scan.grid) for interval in intervals])
+    lows, highs = ends[:, [0]], ends[:, [1]]
+    slope = np.diff(scan.log_loss.astype(np.float32))  # float32 hides rounding on a plateau
+    is_dip = (slope[:-1] < 0) & (slope[1:] >= 0)
+    overlaps = ((lows < scan.grid[2:]) & (highs > scan.grid[:-2])).any(axis=0)
+    precise = not is_bounded.all()  # or else the loss only ranks the intervals
+    feet = [_foot(loo, scan, dip, precise) for dip in np.flatnonzero(is_dip & overlaps)]
+    points = np.append(ends, feet)
+    interval, inside = np.nonzero((lows <= points) & (points <= highs))
+    points = points[inside]
+
+    choices = np.where(is_bounded[interval], middles[interval], points)
+    loss = loo.mean_loss(losses_between(loo, scan, points))
+    close = loss <= loss.min() * (1 + CLOSE_LOSS)
+    if len(set(choices[close])) > 1:
+        loss[close] = loo.sweep(points[close], precise=True).log_loss
+    return float(choices[loss.argmin()])
 
 
 def _searched(interval: Interval, grid: Floats) -> Interval:
@@ -178,31 +196,18 @@ def _searched(interval: Interval, grid: Floats) -> Interval:
     return low, max(low, high if high < np.inf else grid[-1])
 
 
-def _least_loss(loo: LeaveOneOut, grid: Floats, loss: Floats, ends: Floats) -> float:
-    """The σ² of least log loss within the ranges that are the rows of `ends`."""
-    lows, highs = ends[:, [0]], ends[:, [1]]
-    slope = np.sign(np.diff(loss.astype(np.float32)))  # float32 hides rounding on a plateau
-    first, last = np.searchsorted(grid, [lows.min(), highs.max()])
-    slopes = set(slope[max(first - 2, 0) : last + 1])
-    if slopes in ({1}, {-1}):  # the loss only rises, or only falls, from the first to the last
-        return lows.min() if slopes == {1} else highs.max()
-
-    # The loss is smooth, so on a range it is least at an end or at the foot of a dip.
-    dips = np.flatnonzero((slope[:-1] < 0) & (slope[1:] >= 0))
-    dips = dips[((lows < grid[dips + 2]) & (highs > grid[dips])).any(axis=0)]
-    points = np.append(ends, [_foot(loo, grid[dip], grid[dip + 2]) for dip in dips])
-    points = points[((lows <= points) & (points <= highs)).any(axis=0)]
-    return points[loo.sweep(points, precise=True).log_loss.argmin()]
-
-
-def _foot(loo: LeaveOneOut, low: float, high: float) -> float:
-    """The σ² of least log loss in a narrow bracket.
+def _foot(loo: LeaveOneOut, scan: Sweep, dip: int, precise: bool) -> float:
+    """The σ² of least log loss between the scan's values `dip` and `dip + 2`.
 
     A polynomial through the smooth curve finds it to about eight digits in one pass over the
     distances, where a step-by-step minimiser would need a dozen.
     """
-    curve = np.polynomial.Chebyshev.interpolate(
-        lambda t: loo.sweep(np.exp(t), precise=True).log_loss, deg=10, domain=np.log([low, high])
-    )
+
+    def log_loss(log_grid: Floats) -> Floats:
+        grid = np.exp(log_grid)
+        losses = loo.sweep(grid, precise).losses if precise else losses_between(loo, scan, grid)
+        return loo.mean_loss(losses)
+
+    curve = np.polynomial.Chebyshev.interpolate(log_loss, 10, np.log(scan.grid[[dip, dip + 2]]))
     t = np.clip([*curve.deriv().roots().real, *curve.domain], *curve.domain)
     return float(np.exp(t[curve(t).argmin()]))

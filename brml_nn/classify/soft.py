@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core.arrays import Floats, Ints, Labels
-from .._core.inputs import Classes, as_labelled, as_priors, as_queries, check_positive
+from .._core.arrays import Floats, Labels
+from .._core.inputs import as_labelled, as_priors, as_queries, check_positive
 from .class_distances import class_distances, normalise_logs
 
 
@@ -38,18 +38,10 @@ def soft_near_neigh(
     train, classes = as_labelled(xtrain, trainlabels)
     queries, sigma2 = as_queries(xtest, "xtest", train), check_positive(sigma2)
     given_priors = as_priors(priors, classes.labels)
-    return classes.labels[most_probable(queries, train.values, classes, sigma2, given_priors)]
-
-
-def most_probable(
-    queries: Floats, train: Floats, classes: Classes, sigma2: float, priors: Floats | None = None
-) -> Ints:
-    """The class code that `soft_near_neigh` gives each query, from arguments that are checked."""
-    blocks = class_distances(queries, train, classes)
-    winners = [
-        block.predict(block.log_joint(sigma2, priors), sigma2, priors) for _, block in blocks
-    ]
-    return np.concatenate(winners)
+    winners = np.empty(len(queries), dtype=np.int64)
+    for rows, block in class_distances(queries, train.values, classes):
+        winners[rows], _ = block.classify(sigma2, given_priors)
+    return classes.labels[winners]
 
 
 def class_log_posterior(

@@ -63,7 +63,7 @@ def naive_against_stable() -> Explorer:
             p = naive_posterior(r2, labels == 5, sigma2)
         is_nan = np.isnan(p)
         naive_errors = np.sum(((p > 0.5) != is_five) & ~is_nan)
-        stable_codes = [block.predict(block.log_joint(sigma2), sigma2) for block in blocks]
+        stable_codes = [block.classify(sigma2)[0] for block in blocks]
         stable_errors = np.sum((np.concatenate(stable_codes) == 0) != is_five)
         show_outcomes(0, stable_errors, 0)
         show_outcomes(1, naive_errors, is_nan.sum())

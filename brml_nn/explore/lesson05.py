@@ -19,7 +19,7 @@ from ..plots.style import BLUE, GREEN, INK, ORANGE, RED, figure, label, legend_b
 from ..textbook import careless_squared_distances
 from .controls import log_slider, log_stops, switch
 from .frame import Explorer
-from .shared import cursor, digit_inks
+from .shared import cursor, digit_inks, misclassified_at
 
 COLUMNS = 9
 
@@ -35,9 +35,10 @@ def misread_digits() -> Explorer:
     others = [middle for middle in middles if readable(middle) != readable(chosen.best)]
     control = log_slider("σ²", chosen.best, 1e3, 1e7, step=0.05, named=[1e3, 1e5, *others, 1e7])
     stops = log_stops(control)
+    sweep = loo.sweep(stops)
     # Whatever σ² is, the heaviest kernel of a class is that of its nearest member.
-    nearest = np.concatenate([block.nearest for _, block in loo.blocks()])
-    nearest_of_other_class = nearest[np.arange(len(x)), 1 - classes.codes]
+    same_class = labels[:, None] == labels
+    nearest_of_other_class = np.where(same_class, np.inf, squared_distances(x, x)).argmin(axis=1)
 
     picture = figure(
         "The leave-one-out errors at every σ², beside the misclassified digits, each above its "
@@ -47,7 +48,7 @@ def misread_digits() -> Explorer:
         width_ratios=[1, 1.45],
     )
     left, right = picture.axes
-    left.loglog(stops, loo.sweep(stops).errors, color=INK, drawstyle="steps-mid")
+    left.loglog(stops, sweep.errors, color=INK, drawstyle="steps-mid")
     left.set_yticks([20, 30, 50, 100, 200], minor=False)
     left.yaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
     label(left, "σ²", f"leave-one-out errors out of {len(x):,}")
@@ -73,7 +74,7 @@ def misread_digits() -> Explorer:
         grid.show(images.reshape(2 * COLUMNS, -1), digit_inks(image_labels.ravel()))
 
     def draw(sigma2: float) -> str:
-        wrong = np.flatnonzero(loo.sweep(np.array([sigma2])).wrong[0])
+        wrong = np.flatnonzero(misclassified_at(sigma2, loo, sweep))
         evenly_spaced = np.linspace(0, len(wrong) - 1, min(len(wrong), 2 * COLUMNS))
         shown = wrong[evenly_spaced.round().astype(int)]
         show_pairs(grids[0], shown[:COLUMNS])

@@ -1,6 +1,5 @@
 """Lesson 12: the choice of σ² on the reader's own table."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from .._core.reports import readable
@@ -12,7 +11,7 @@ from ..plots.style import INK, figure, legend_below
 from ..tables.report import Evaluation
 from .controls import log_slider, log_stops
 from .frame import Explorer
-from .shared import PosteriorShading, cursor
+from .shared import PosteriorShading, cursor, misclassified_at
 from .tuning import tuned_rows
 
 
@@ -52,9 +51,7 @@ def choose_sigma2(
     legend_below(picture, columns=5)
 
     def draw(sigma2: float) -> str:
-        at_stop = np.isclose(stops, sigma2, rtol=1e-9, atol=0)
-        # A typed value can fall between the slider's stops, and then needs its own calculation.
-        wrong = sweep.wrong[at_stop][0] if at_stop.any() else loo.sweep(np.array([sigma2])).wrong[0]
+        wrong = misclassified_at(sigma2, loo, sweep)
         if shading:
             shading.paint(sigma2, rows.priors)
         plane.ring(wrong)

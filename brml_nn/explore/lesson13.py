@@ -10,7 +10,7 @@ from ..plots.style import BLUE, GREY, PALE, figure, label, legend_below
 from ..tables import VOWELS, read_table, standardise
 from .controls import choice, int_slider, log_slider, log_stops
 from .frame import Explorer
-from .shared import cursor
+from .shared import cursor, misclassified_at
 
 
 def leave_out_a_speaker() -> Explorer:
@@ -22,6 +22,7 @@ def leave_out_a_speaker() -> Explorer:
     leave_outs = [LeaveOneOut(train.values, classes, out) for out in (0, speaker)]
     control = log_slider("σ²", 0.01, 0.001, 10, named=[0.5])
     stops = log_stops(control)
+    sweeps = {loo: loo.sweep(stops) for loo in leave_outs}
 
     picture = figure(
         "The error against σ² with a row left out and with its speaker left out, beside the error "
@@ -31,8 +32,8 @@ def leave_out_a_speaker() -> Explorer:
     curves, by_speaker = picture.axes
     styles = [("a row left out", GREY, "--", -0.2), ("its speaker left out", BLUE, "-", 0.2)]
     bars = []
-    for leave_out, (name, colour, dashes, shift) in zip(leave_outs, styles, strict=True):
-        errors = 100 * leave_out.sweep(stops).wrong.mean(axis=1)
+    for sweep, (name, colour, dashes, shift) in zip(sweeps.values(), styles, strict=True):
+        errors = 100 * sweep.wrong.mean(axis=1)
         curves.semilogx(stops, errors, dashes, color=colour, label=name)
         bars.append(by_speaker.bar(np.unique(speaker) + shift, 0, 0.4, color=colour))
     curves.set_ylim(0, 65)
@@ -43,7 +44,7 @@ def leave_out_a_speaker() -> Explorer:
     legend_below(picture)
 
     def draw(sigma2: float) -> str:
-        wrong = [leave_out.sweep(np.array([sigma2])).wrong[0] for leave_out in leave_outs]
+        wrong = [misclassified_at(sigma2, loo, sweep) for loo, sweep in sweeps.items()]
         rates = [np.bincount(speaker, errors) / np.bincount(speaker) for errors in wrong]
         for row, shares in zip(bars, rates, strict=True):
             for bar, share in zip(row, shares, strict=True):

@@ -10,11 +10,12 @@ from numpy.typing import ArrayLike
 
 from .. import toy
 from .._core import limits
-from .._core.arrays import Floats, Ints
+from .._core.arrays import Bools, Floats, Ints
 from .._core.inputs import Classes, Points, as_labelled
 from .._core.neighbours import nearest
 from .._core.reports import readable
 from ..classify.class_distances import class_distances, normalise_logs
+from ..classify.sigma2_search import LeaveOneOut, Sweep
 from ..plots.class_map import ClassMap
 from ..plots.style import BLUE, COLOURS, ORANGE, RED
 from .controls import log_slider, slider
@@ -77,6 +78,12 @@ def sigma2_slider(points: Floats) -> widgets.FloatLogSlider:
 def three_figures(value: float) -> str:
     """As in 0.316 or 12,600."""
     return readable(float(f"{value:.3g}"))
+
+
+def misclassified_at(sigma2: float, loo: LeaveOneOut, at_stops: Sweep) -> Bools:
+    """The rows misclassified when left out. Only a typed σ², between the stops, needs new work."""
+    is_stop = np.isclose(at_stops.grid, sigma2, rtol=1e-9, atol=0)
+    return at_stops.wrong[is_stop][0] if is_stop.any() else loo.sweep(np.array([sigma2])).wrong[0]
 
 
 def digit_inks(labels: Ints) -> list[str]:

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from scipy.special import logsumexp
 
 import brml_nn as nn
 from brml_nn import beyond
@@ -17,6 +18,8 @@ from brml_nn._core import neighbours, threads
 from brml_nn._core.inputs import as_classes
 from brml_nn.classify import sigma2_search
 from brml_nn.classify.binned_sums import BinnedSums
+from brml_nn.classify.class_distances import DistancesByClass
+from brml_nn.classify.interpolation import losses_between, wrong_between
 
 pytestmark = pytest.mark.filterwarnings("ignore:The best sigma2")
 FORMS = {
@@ -82,6 +85,37 @@ def test_pooling_classes_changes_no_prediction(seed, monkeypatch):
         binned = loo.sweep(grid, precise)
         assert_array_equal(binned.wrong, full.wrong)
         assert_allclose(binned.log_loss, full.log_loss, rtol=tolerance)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_interpolating_a_scan_agrees_with_the_plain_formula(seed):
+    rng = np.random.default_rng(seed)
+    count, d = [2, 3, 12][seed % 3], [1, 4, 60, 300][seed % 4]
+    labels = np.arange(120) % count
+    x = rng.normal(size=(count, d))[labels] * 2 / d**0.5 + rng.normal(size=(120, d))
+    loo = sigma2_search.LeaveOneOut(x, as_classes(labels, "labels"))
+    scan = loo.sweep(np.geomspace(1e-4, 1e4, 80))
+    r2 = cdist(x, x, "sqeuclidean") + np.diag(np.full(120, np.inf))
+    for sigma2 in 10 ** rng.uniform(-5, 5, 15):  # a few are beyond the scan
+        scores = np.array([logsumexp(-r2[labels == c] / sigma2 / 2, axis=0) for c in range(count)])
+        loss = np.mean(logsumexp(scores, axis=0) - scores[labels, np.arange(120)])
+        assert_array_equal(wrong_between(loo, scan, sigma2), scores.argmax(axis=0) != labels)
+        assert losses_between(loo, scan, np.array([sigma2])).mean() == pytest.approx(loss, rel=1e-4)
+
+
+def test_the_search_needs_most_rows_distances_only_once(monkeypatch):
+    rng = np.random.default_rng(1)
+    labels = rng.integers(3, size=1500)
+    x = rng.normal(size=(3, 8))[labels] * 0.7 + rng.normal(size=(1500, 8))
+    computed, compute = [], DistancesByClass.__getitem__
+
+    def counting(self, rows):
+        computed.append(len(rows))
+        return compute(self, rows)
+
+    monkeypatch.setattr(DistancesByClass, "__getitem__", counting)
+    nn.select_sigma2(x, labels)
+    assert len(x) <= sum(computed) < 1.5 * len(x)
 
 
 @pytest.mark.parametrize("decimals", [1, 2, 9])
