@@ -130,7 +130,7 @@ def search_sigma2(loo: LeaveOneOut, by_errors: bool = True) -> Sigma2Selection:
     grid = _scan(loo.x)
     wider = loo.sweep(np.concatenate([[grid[0] / BEYOND], grid, [grid[-1] * BEYOND]]))
     intervals = fewest_errors(loo, wider)
-    scan = Sweep(*(table[1:-1] for table in wider))
+    scan = Sweep._make(table[1:-1] for table in wider)
 
     best = _choose(loo, scan, intervals if by_errors else [(0, np.inf)])
     loss_at_best = loo.mean_loss(losses_between(loo, scan, np.array([best])))
@@ -176,7 +176,7 @@ def _choose(loo: LeaveOneOut, scan: Sweep, intervals: list[Interval]) -> float:
     is_dip = (slope[:-1] < 0) & (slope[1:] >= 0)
     overlaps = ((lows < scan.grid[2:]) & (highs > scan.grid[:-2])).any(axis=0)
     precise = not is_bounded.all()  # or else the loss only ranks the intervals
-    feet = [_foot(loo, scan, dip, precise) for dip in np.flatnonzero(is_dip & overlaps)]
+    feet = [_foot(loo, scan, dip, precise) for dip in np.flatnonzero(is_dip & overlaps).tolist()]
     points = np.append(ends, feet)
     interval, inside = np.nonzero((lows <= points) & (points <= highs))
     points = points[inside]
