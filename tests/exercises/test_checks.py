@@ -76,9 +76,9 @@ def swallowing(*args):
     ],
 )
 def test_the_librarys_own_routine_is_refused(name, answer):
-    verdict = getattr(exercises, name).check(answer)
-    assert not verdict
-    assert "library's own" in verdict.message
+    feedback = getattr(exercises, name).check(answer)
+    assert not feedback
+    assert "library's own" in feedback.message
 
 
 def density(pixels=False, log=True, power=True, square=False):
@@ -152,8 +152,8 @@ def test_a_count_never_reset_is_told_from_a_row_not_left_out(reset, leave_out, w
 
 
 def test_choosing_on_the_test_set_is_named():
-    verdict = exercises.choose_sigma2.check(lambda *_: nn.load_nndata().x_test.sum())
-    assert "looks at the test set" in verdict.message
+    feedback = exercises.choose_sigma2.check(lambda *_: nn.load_nndata().x_test.sum())
+    assert "looks at the test set" in feedback.message
 
 
 def test_mistakes_that_look_alike_are_offered_not_blamed():
@@ -172,9 +172,9 @@ def test_a_later_part_done_first_points_to_the_earlier(name):
     def answer(xtrain, xtest, labels, sigma2):
         return log_density(xtest, xtrain, sigma2).argmax(axis=1)
 
-    verdict = getattr(exercises, name).check(answer)
-    assert verdict.heading == "Not attempted yet."
-    assert "your log_density, which is still empty" in verdict.message
+    feedback = getattr(exercises, name).check(answer)
+    assert feedback.heading == "Not attempted yet."
+    assert "your log_density, which is still empty" in feedback.message
 
 
 @pytest.mark.slow

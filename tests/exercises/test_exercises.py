@@ -37,8 +37,8 @@ def test_the_printed_solution_passes_when_pasted_into_a_lesson(exercise):
         pasted = re.match(r"The answer is (.*)\.\n", exercise.solution().message)[1]
     if exercise.name == "read_the_digits":  # the same code, and test_checks.py runs the digits
         exercise = exercises.soft_near_neigh
-    verdict = exercise.check(answer_from(exercise, pasted))
-    assert verdict.passed, verdict
+    feedback = exercise.check(answer_from(exercise, pasted))
+    assert feedback.passed, feedback
 
 
 def test_a_stub_is_not_attempted(exercise):
@@ -47,28 +47,27 @@ def test_a_stub_is_not_attempted(exercise):
         ...
 
     for answer in [..., None, answer_from(exercise, stub)]:
-        verdict = exercise.check(answer)
-        assert not verdict
-        assert verdict.heading == "Not attempted yet."
+        feedback = exercise.check(answer)
+        assert not feedback
+        assert feedback.heading == "Not attempted yet."
 
 
 def test_each_known_mistake_fails_and_is_named(exercise):
-    assert exercise.mistakes
+    mistakes = list(getattr(exercise, "wrong_functions", exercise.mistakes).items())
+    assert mistakes
     # Mistakes that combine make long lists. Seven shares no factor with their periods.
-    for words, mistake in list(exercise.mistakes.items())[
-        :: -7 if len(exercise.mistakes) > 50 else 1
-    ]:
-        verdict = exercise.check(answer_from(exercise, mistake))
-        assert not verdict
-        assert verdict.message.startswith(words), "the cases cannot tell it from another mistake"
+    for words, mistake in mistakes[:: -7 if len(mistakes) > 50 else 1]:
+        feedback = exercise.check(answer_from(exercise, mistake))
+        assert not feedback
+        assert feedback.message.startswith(words), "the cases cannot tell it from another mistake"
 
 
 @pytest.mark.parametrize("nonsense", ["text", [[1], [2, 3]], {}, np.nan, -12345.0, object()])
-def test_nonsense_gets_a_verdict_not_a_traceback(exercise, nonsense):
+def test_nonsense_gets_feedback_not_a_traceback(exercise, nonsense):
     for answer in [nonsense, lambda *args: nonsense, lambda: 1 / 0]:
-        verdict = exercise.check(answer)
-        assert verdict.heading == "Not yet."
-        (call,) = re.findall(r"\S*\.hint\(\)", verdict.message)
+        feedback = exercise.check(answer)
+        assert feedback.heading == "Not yet."
+        (call,) = re.findall(r"\S*\.hint\(\)", feedback.message)
         assert eval(call).message in exercise.hints
 
 
@@ -83,8 +82,8 @@ def test_a_hundred_times_a_share_is_called_a_percentage(exercise):
     model = exercise.model if callable(exercise.model) else lambda: exercise.model
     value = np.asarray(model(*exercise.all_cases()[0].args if is_function else ()))
     is_share = value.dtype.kind in "fi" and value.any() and np.all((value >= 0) & (value <= 1))
-    verdict = exercise.check(answer_from(exercise, lambda *a: np.multiply(100, model(*a))))
-    assert ("percentage" in verdict.message) == is_share
+    feedback = exercise.check(answer_from(exercise, lambda *a: np.multiply(100, model(*a))))
+    assert ("percentage" in feedback.message) == is_share
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)

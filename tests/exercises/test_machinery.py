@@ -77,11 +77,30 @@ def test_a_sum_that_has_lost_its_axis_is_explained():
     assert "the shape (4, 1), with [:, None] or keepdims=True" in message
 
 
-def test_counting_signed_gaps_is_explained():
+def test_another_error_is_quoted_with_its_line():
     def answer(neighbours):
         return np.bincount((neighbours - np.arange(len(neighbours))[:, None]).ravel())
 
-    assert "Is an absolute value missing?" in exercises.graph_ks.check(answer).message
+    message = exercises.graph_ks.check(answer).message
+    assert "at the line `return np.bincount(" in message
+    assert "negative" in message
+    assert "broadcasting" not in message
+
+
+def test_a_mistake_may_be_given_as_changes_to_the_model():
+    def spread(x):
+        return np.abs(x - x.mean()).mean()
+
+    def check(changes, answer):
+        cases = [Case("three numbers", (np.array([1.0, 2, 9]),))]
+        exercise = FunctionExercise(task="", model=spread, cases=cases, mistakes={"So.": changes})
+        return exercise.check(answer).message
+
+    changes = {".mean()": ".max()", "x - ": "2 * x - "}
+    assert check(changes, lambda x: max(abs(2 * x - max(x)))).startswith("So.")
+    assert not check(changes, lambda x: max(abs(x - max(x)))).startswith("So.")
+    with pytest.raises(ValueError, match="'median', which is not in the model"):
+        check({"median": "mean"}, sum)
 
 
 TEACHERS = """

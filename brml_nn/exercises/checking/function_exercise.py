@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from .common_mistakes import with_common_mistakes
 from .exercise import Exercise, diagnosis
 from .feedback import NotAttempted, Wrong
 from .inspection import globals_feedback, is_stub, source_of, unused_arguments
+from .mistakes import Changes, with_changes, with_common_mistakes
 from .running import CallFailed, Function, attempt, attempt_watched, run
 
 
@@ -41,7 +42,8 @@ class FunctionExercise(Exercise):
     """An exercise whose answer is a function. It must agree with `model` on every case.
 
     `cases` is a list of `Case`, easiest first, or a function that returns one. `mistakes` maps a
-    message to a function that makes that mistake. `helpers` are the functions that `model` calls,
+    message to a function that makes that mistake, or to the changes that put the mistake into the
+    model's code, such as `{"axis=1": "axis=0"}`. `helpers` are the functions that `model` calls,
     which the solution prints above it. An answer may not call brml_nn, except for the functions
     named in `allowed`.
 
@@ -56,7 +58,7 @@ class FunctionExercise(Exercise):
 
     model: Function
     cases: Sequence[Case] | Callable[[], Sequence[Case]]
-    mistakes: Mapping[str, Function] = field(default_factory=dict)
+    mistakes: Mapping[str, Function | Changes] = field(default_factory=dict)
     helpers: Sequence[Function] = ()
     allowed: Sequence[str] = ()
 
@@ -65,6 +67,15 @@ class FunctionExercise(Exercise):
         if not cases:
             raise ValueError("A FunctionExercise needs at least one Case to try the answer on.")
         return cases
+
+    @cached_property
+    def wrong_functions(self) -> dict[str, Function]:
+        """For each message in `mistakes`, a function that makes that mistake."""
+        source = source_of([*self.helpers, self.model])
+        return {
+            message: mistake if callable(mistake) else with_changes(self.model, source, mistake)
+            for message, mistake in self.mistakes.items()
+        }
 
     def _judge(self, answer: object) -> str | None:
         if not callable(answer):
@@ -118,7 +129,7 @@ class FunctionExercise(Exercise):
             messages = [message for message, mistake in mistakes if behaves_alike(mistake)]
             return diagnosis(list(dict.fromkeys(messages)))
 
-        if message := matching(self.mistakes.items()):
+        if message := matching(self.wrong_functions.items()):
             return message
         return matching(with_common_mistakes(self.model, source_of([*self.helpers, self.model])))
 

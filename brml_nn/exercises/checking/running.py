@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from . import numpy_errors
+from . import broadcasting
 from .feedback import NotAttempted, Wrong
 from .inspection import is_stub
 
@@ -54,7 +54,7 @@ def _describe(error: Exception, function: Function) -> str:
         where = f" at the line `{line}`"
     message = str(error).strip().removesuffix(".")
     raised = f"your function raises {type(error).__name__}{where}: {message}."
-    return f"{raised}\n{numpy_errors.explain(error, variables)}".strip()
+    return f"{raised}\n{broadcasting.explain(error, variables)}".strip()
 
 
 @contextmanager

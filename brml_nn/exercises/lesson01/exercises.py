@@ -54,24 +54,22 @@ one_nn = FunctionExercise(
     model=our_one_nn,
     cases=one_nn_cases,
     mistakes={
-        "That is the nearest row's index. Return its label.": (
-            lambda xtrain, x, y: our_one_nn(xtrain, x, np.arange(len(y)))
-        ),
-        "That is the first row's label. Did you sum the whole table to one number? Use axis=1.": (
-            lambda xtrain, x, y: y[((xtrain - x) ** 2).sum().argmin()]
-        ),
-        "You sum down the columns. Use axis=1, to get one distance for each training row.": (
-            lambda xtrain, x, y: y[((xtrain - x) ** 2).sum(axis=0).argmin()]
-        ),
-        "That is the label of the farthest row. Use argmin.": (
-            lambda xtrain, x, y: y[((xtrain - x) ** 2).sum(axis=1).argmax()]
-        ),
-        "Square the differences before adding them: absolute values measure another distance.": (
-            lambda xtrain, x, y: y[np.abs(xtrain - x).sum(axis=1).argmin()]
-        ),
-        "Square before adding, or positive and negative differences cancel.": (
-            lambda xtrain, x, y: y[np.abs((xtrain - x).sum(axis=1)).argmin()]
-        ),
+        "That is the nearest row's index. Return its label.": {
+            "trainlabels[np.argmin(r2)]": "np.argmin(r2)"
+        },
+        "That is the first row's label. Did you sum the whole table to one number? Use axis=1.": {
+            ", axis=1": ""
+        },
+        "You sum down the columns. Use axis=1, to get one distance for each training row.": {
+            "axis=1": "axis=0"
+        },
+        "That is the label of the farthest row. Use argmin.": {"argmin": "argmax"},
+        "Square the differences before adding them: absolute values measure another distance.": {
+            "(xtrain - x) ** 2": "np.abs(xtrain - x)"
+        },
+        "Square before adding, or positive and negative differences cancel.": {
+            "(xtrain - x) ** 2, axis=1)": "xtrain - x, axis=1) ** 2"
+        },
     },
     hints=[
         "You need one squared distance for each training point. Then find which of them is the "

@@ -26,24 +26,20 @@ parzen_density = FunctionExercise(
     model=our_parzen_density,
     cases=_cases,
     mistakes={
-        "You treat the argument as σ, not σ². It is already the variance, so do not square it.": (
-            lambda x, c, s: our_parzen_density(x, c, s**2)
-        ),
-        "You have added the kernels. Divide by their number, or the total probability is N.": (
-            lambda x, c, s: our_parzen_density(x, c, s) * len(c)
-        ),
-        "That normaliser is for one dimension. Each of the D dimensions brings its own.": (
-            lambda x, c, s: our_parzen_density(x, c, s) * (2 * np.pi * s) ** ((len(x) - 1) / 2)
-        ),
-        "The normaliser is missing: divide by (2πσ²) to the power D/2.": (
-            lambda x, c, s: our_parzen_density(x, c, s) * (2 * np.pi * s) ** (len(x) / 2)
-        ),
-        "The exponent needs a 2: it is −r²/(2σ²).": (
-            lambda x, c, s: our_parzen_density(x, c, s / 2) / 2 ** (len(x) / 2)
-        ),
-        "Brackets are missing: -r2 / 2 * sigma2 multiplies by σ².": (
-            lambda x, c, s: our_parzen_density(x, c, 1 / s) / s ** len(x)
-        ),
+        "You treat the argument as σ, not σ². It is already the variance, so do not square it.": {
+            "* sigma2": "* sigma2**2"
+        },
+        "You have added the kernels. Divide by their number, or the total probability is N.": {
+            "np.mean": "np.sum"
+        },
+        "That normaliser is for one dimension. Each of the D dimensions brings its own.": {
+            "(d / 2)": "(1 / 2)"
+        },
+        "The normaliser is missing: divide by (2πσ²) to the power D/2.": {
+            " / (2 * np.pi * sigma2) ** (d / 2)": ""
+        },
+        "The exponent needs a 2: it is −r²/(2σ²).": {"(2 * sigma2)": "sigma2"},
+        "Brackets are missing: -r2 / 2 * sigma2 multiplies by σ².": {"(2 * sigma2)": "2 * sigma2"},
     },
     hints=[
         "Follow the example with three points: find the distance to each centre, turn each "

@@ -10,10 +10,6 @@ def our_log_normalise(log_joint: np.ndarray) -> np.ndarray:
     return shifted - np.log(totals)
 
 
-def _shifted_by(log_joint: np.ndarray, shift: float) -> np.ndarray:
-    return log_joint - shift - np.log(np.exp(log_joint - shift).sum(axis=1, keepdims=True))
-
-
 def _cases() -> list[Case]:
     small = np.array([[-1.0, -2.0, -0.5], [0.3, -1.2, -3.0]])
     return [
@@ -38,17 +34,19 @@ log_normalise = FunctionExercise(
     cases=_cases,
     mistakes={
         "Those are probabilities. Return their logarithms.": lambda s: np.exp(our_log_normalise(s)),
-        "That normalises the whole table. Each row must sum to 1 by itself.": lambda s: (
-            s - logsumexp(s)
-        ),
-        "That normalises the columns. Use axis=1.": lambda s: our_log_normalise(s.T).T,
+        "That normalises the whole table. Each row must sum to 1 by itself.": {
+            "axis=1": "axis=None"
+        },
+        "That normalises the columns. Use axis=1.": {"axis=1": "axis=0"},
         "Dividing probabilities means subtracting their logarithms, not dividing them.": (
             lambda s: s / logsumexp(s, axis=1, keepdims=True)
         ),
-        "Without the shift, exp underflows and the sum is 0.": lambda s: _shifted_by(s, 0),
-        "One shift for the whole table lets the lower rows underflow. Give each row its own.": (
-            lambda s: _shifted_by(s, s.max())
-        ),
+        "Without the shift, exp underflows and the sum is 0.": {
+            " - log_joint.max(axis=1, keepdims=True)": ""
+        },
+        "One shift for the whole table lets the lower rows underflow. Give each row its own.": {
+            "max(axis=1, keepdims=True)": "max()"
+        },
     },
     hints=[
         "From each row, subtract that row's log-sum-exp. To compute it safely, use (4.2), with "

@@ -1,19 +1,15 @@
 """Exercises 1c and 1d of lesson 05: the log posterior, and the predictions."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
-
 import numpy as np
 
 from ..checking import Case, FunctionExercise
-from ..checking.scipy_subset import log_softmax
 from .density import (
     EACH_PIXEL,
     EVERY_PIXEL,
+    KERNEL_MISTAKES,
     SIGMA,
     UNDERFLOW,
-    flawed_log_density,
+    VARIANCE_MISTAKES,
     our_distance_table,
     our_log_density,
 )
@@ -48,47 +44,22 @@ def SoftNearNeigh(
     return np.unique(trainlabels)[best_column]
 
 
-def _log_joint(
-    xtrain: np.ndarray,
-    xtest: np.ndarray,
-    labels: np.ndarray,
-    sigma2: float,
-    join: Callable[..., np.ndarray] = lambda log_p, prior: log_p + np.log(prior),
-    **flaws: Any,
-) -> np.ndarray:
-    """The log joint probabilities. `join` combines a log density with a prior, rightly or not."""
-    classes, counts = np.unique(labels, return_counts=True)
-    log_p = [flawed_log_density(xtest, xtrain[labels == c], sigma2, **flaws) for c in classes]
-    return join(np.column_stack(log_p), counts / len(labels))
-
-
-FLAWED_LOG_JOINTS: dict[str, Callable[..., np.ndarray]] = {
-    EVERY_PIXEL: partial(_log_joint, sums=EVERY_PIXEL),
-    EACH_PIXEL: partial(_log_joint, sums=EACH_PIXEL),
-    SIGMA: partial(_log_joint, variance=SIGMA),
-    TIMES_PRIOR: partial(_log_joint, join=np.multiply),
-    "The priors are missing, and these classes differ in size. Add log(N_c/N).": partial(
-        _log_joint, join=lambda log_p, prior: log_p
-    ),
-    "You add the prior itself. Add its logarithm.": partial(_log_joint, join=np.add),
-    UNDERFLOW: lambda *args: np.log(np.exp(_log_joint(*args))),
+# Both exercises can show these mistakes, since SoftNearNeigh calls the log posterior.
+LOG_JOINT_MISTAKES = {
+    EVERY_PIXEL: KERNEL_MISTAKES[EVERY_PIXEL],
+    EACH_PIXEL: KERNEL_MISTAKES[EACH_PIXEL],
+    SIGMA: VARIANCE_MISTAKES[SIGMA],
+    TIMES_PRIOR: {"+ log_prior": "* np.exp(log_prior)"},
+    "The priors are missing, and these classes differ in size. Add log(N_c/N).": {
+        " + log_prior": ""
+    },
+    "You add the prior itself. Add its logarithm.": {"+ log_prior": "+ np.exp(log_prior)"},
+    UNDERFLOW: {"np.column_stack(columns)": "np.log(np.exp(np.column_stack(columns)))"},
 }
-
-
-def _posterior_from(log_joint: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
-    return lambda *args: log_softmax(log_joint(*args), axis=1)
-
-
-def _labels_from(
-    log_joint: Callable[..., np.ndarray], ratio: bool = False
-) -> Callable[..., np.ndarray]:
-    def labels(*args: Any) -> np.ndarray:
-        first, second = log_joint(*args).T
-        first_wins = first / second > 1 if ratio else first >= second
-        classes = np.unique(args[2])
-        return np.where(first_wins, classes[0], classes[1])
-
-    return labels
+NOT_NORMALISED = {" - logsumexp(log_joint, axis=1, keepdims=True)": ""}
+BY_RATIO = NOT_NORMALISED | {
+    "np.argmax(log_p, axis=1)": "np.where(log_p[:, 0] / log_p[:, 1] > 1, 0, 1)"
+}
 
 
 def _cases() -> list[Case]:
@@ -126,9 +97,9 @@ log_posterior = FunctionExercise(
     cases=lambda: _cases()[:-1],  # uint8 is left to the next exercise
     atol=1e-7,
     mistakes={
-        **{words: _posterior_from(log_joint) for words, log_joint in FLAWED_LOG_JOINTS.items()},
-        "Those are log joint probabilities. Subtract each row's log-sum-exp.": _log_joint,
-        f"{TIMES_PRIOR} Then normalise each row.": FLAWED_LOG_JOINTS[TIMES_PRIOR],
+        **LOG_JOINT_MISTAKES,
+        "Those are log joint probabilities. Subtract each row's log-sum-exp.": NOT_NORMALISED,
+        f"{TIMES_PRIOR} Then normalise each row.": LOG_JOINT_MISTAKES[TIMES_PRIOR] | NOT_NORMALISED,
         "Those are probabilities. Return their logarithms.": lambda *a: np.exp(
             our_log_posterior(*a)
         ),
@@ -151,19 +122,17 @@ soft_near_neigh = FunctionExercise(
     helpers=[our_distance_table, our_log_density, our_log_posterior],
     cases=_cases,
     mistakes={
-        **{words: _labels_from(log_joint) for words, log_joint in FLAWED_LOG_JOINTS.items()},
-        f"Every label is the wrong way round. Either you take argmin, or: {RATIO}": _labels_from(
-            _log_joint, ratio=True
-        ),
+        **LOG_JOINT_MISTAKES,
+        f"Every label is the wrong way round. Either you take argmin, or: {RATIO}": BY_RATIO,
         **{
-            f"{RATIO}\n{words}": _labels_from(log_joint, ratio=True)
-            for words, log_joint in FLAWED_LOG_JOINTS.items()
+            f"{RATIO}\n{words}": changes | BY_RATIO
+            for words, changes in LOG_JOINT_MISTAKES.items()
             if words != UNDERFLOW
         },
-        UINT8: _labels_from(partial(_log_joint, wraps=True)),
-        "Those are column numbers. Look them up in np.unique(trainlabels).": (
-            lambda *args: our_log_posterior(*args).argmax(axis=1)
-        ),
+        UINT8: {".astype(float)": "", "-r2": "-1.0 * r2"},
+        "Those are column numbers. Look them up in np.unique(trainlabels).": {
+            "np.unique(trainlabels)[best_column]": "best_column"
+        },
     },
     hints=[
         "In each row of your log posteriors, find the column with the highest value. Then turn "

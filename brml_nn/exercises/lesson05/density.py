@@ -1,13 +1,10 @@
 """Exercises 1a and 1b of lesson 05: the table of distances, and one class's log density."""
 
-from collections.abc import Callable
-from functools import partial
 from itertools import product
 
 import numpy as np
 
 from ..checking import Case, FunctionExercise
-from ..checking.scipy_subset import logsumexp
 
 UNDERFLOW = "exp underflows here, and so may the normaliser. Stay in log space: see lesson 04."
 EVERY_PIXEL = (
@@ -43,15 +40,15 @@ distance_table = FunctionExercise(
     model=our_distance_table,
     cases=_distance_cases,
     mistakes={
-        "Your table has a row for each centre. It needs a row for each query.": (
-            lambda xtest, centres: our_distance_table(centres, xtest)
-        ),
-        "Those are the distances themselves. Leave out the square root.": (
-            lambda xtest, centres: np.sqrt(our_distance_table(xtest, centres))
-        ),
-        "That is only the first query's row. Is your return inside the loop?": (
-            lambda xtest, centres: our_distance_table(xtest[:1], centres)
-        ),
+        "Your table has a row for each centre. It needs a row for each query.": {
+            "np.array(rows)": "np.array(rows).T"
+        },
+        "Those are the distances themselves. Leave out the square root.": {
+            "np.array(rows)": "np.sqrt(rows)"
+        },
+        "That is only the first query's row. Is your return inside the loop?": {
+            "np.array(rows)": "np.array(rows[:1])"
+        },
     },
     hints=[
         "The example above finds the distances for one query. Do that for each query in turn, and "
@@ -73,57 +70,44 @@ def our_log_density(xtest: np.ndarray, centres: np.ndarray, sigma2: float) -> np
     return log_kernel_sum - np.log(n) - d / 2 * np.log(2 * np.pi * sigma2)
 
 
-# Each part of the formula, done right ("") and done wrong. Real answers often combine mistakes.
-SUMS: dict[str, Callable[..., np.ndarray]] = {
-    "": lambda squares, s: logsumexp(-squares.sum(axis=2) / (2 * s), axis=1),
-    EVERY_PIXEL: lambda squares, s: logsumexp(-squares / (2 * s), axis=(1, 2)),
-    EACH_PIXEL: lambda squares, s: logsumexp(-squares / (2 * s), axis=1).sum(axis=1),
-    "The exponent needs a 2: it is −r²/(2σ²).": (
-        lambda squares, s: logsumexp(-squares.sum(axis=2) / s, axis=1)
-    ),
+# The mistakes in each part of the formula. Real answers often combine several of them.
+SQUARED_DISTANCES = "np.sum((centres - x) ** 2, axis=1)"
+KERNEL_MISTAKES = {
+    EVERY_PIXEL: {SQUARED_DISTANCES: "np.ravel((centres - x) ** 2)"},
+    EACH_PIXEL: {
+        SQUARED_DISTANCES: "(centres - x) ** 2",
+        "return log_kernel_sum": "return log_kernel_sum.sum(axis=1)",
+    },
+    "The exponent needs a 2: it is −r²/(2σ²).": {"(2 * sigma2)": "sigma2"},
 }
-VARIANCES = {"": 1, SIGMA: 2, "You use σ where σ² belongs: don't take the square root.": 0.5}
-NORMALISERS: dict[str, Callable[..., float]] = {
-    "": lambda d, s: d / 2 * np.log(2 * np.pi * s),
-    "The normaliser is subtracted without its logarithm.": lambda d, s: (2 * np.pi * s) ** (d / 2),
-    "The normaliser lacks the power D: its log is (D/2) log 2πσ².": (
-        lambda d, s: np.log(2 * np.pi * s) / 2
-    ),
-    "The normaliser is subtracted without its logarithm, and without the power D.": (
-        lambda d, s: np.sqrt(2 * np.pi * s)
-    ),
-    "The normaliser is missing: subtract (D/2) log 2πσ².": lambda d, s: 0,
+VARIANCE_MISTAKES = {
+    SIGMA: {"= centres.shape": "= centres.shape; sigma2 **= 2"},
+    "You use σ where σ² belongs: don't take the square root.": {
+        "= centres.shape": "= centres.shape; sigma2 **= 0.5"
+    },
 }
-COUNTS = {"": 1, "The density is a mean of N kernels, so subtract log N.": 0}
+NORMALISER_MISTAKES = {
+    "The normaliser is subtracted without its logarithm.": {
+        "d / 2 * np.log(2 * np.pi * sigma2)": "np.power(2 * np.pi * sigma2, d / 2)"
+    },
+    "The normaliser lacks the power D: its log is (D/2) log 2πσ².": {"d / 2": "1 / 2"},
+    "The normaliser is subtracted without its logarithm, and without the power D.": {
+        "d / 2 * np.log": "np.sqrt"
+    },
+    "The normaliser is missing: subtract (D/2) log 2πσ².": {"d / 2": "0"},
+}
+COUNT_MISTAKES = {"The density is a mean of N kernels, so subtract log N.": {" - np.log(n)": ""}}
 
 
-def flawed_log_density(
-    xtest: np.ndarray,
-    centres: np.ndarray,
-    sigma2: float,
-    sums: str = "",
-    variance: str = "",
-    normaliser: str = "",
-    count: str = "",
-    wraps: bool = False,
-) -> np.ndarray:
-    """`log_density` with mistakes, named by their messages. With `wraps`, uint8 stays uint8."""
-    n, d = centres.shape
-    variance_used = np.float64(sigma2) ** VARIANCES[variance]
-    squares = (xtest[:, None] - (centres if wraps else centres.astype(float))) ** 2
-    log_sum = SUMS[sums](squares.astype(float), variance_used)
-    return log_sum - COUNTS[count] * np.log(n) - NORMALISERS[normaliser](d, variance_used)
-
-
-def _every_combination_of_mistakes() -> dict[str, Callable[..., np.ndarray]]:
-    mistakes: dict[str, Callable[..., np.ndarray]] = {}
-    for sums, variance, normaliser, count in product(SUMS, VARIANCES, NORMALISERS, COUNTS):
-        messages = [message for message in (sums, variance, normaliser, count) if message]
-        if messages:
-            mistakes["\n".join(messages)] = partial(
-                flawed_log_density, sums=sums, variance=variance, normaliser=normaliser, count=count
-            )
-    return mistakes
+def _combinations(*parts: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    """Every way to make at most one mistake in each part, with the messages joined."""
+    combined: dict[str, dict[str, str]] = {}
+    for part in parts:
+        earlier = dict(combined)
+        combined |= part
+        for first, second in product(earlier, part):
+            combined[f"{first}\n{second}"] = earlier[first] | part[second]
+    return combined
 
 
 def _cases() -> list[Case]:
@@ -148,7 +132,7 @@ log_density = FunctionExercise(
     helpers=[our_distance_table],
     cases=_cases,
     mistakes={
-        **_every_combination_of_mistakes(),
+        **_combinations(KERNEL_MISTAKES, VARIANCE_MISTAKES, NORMALISER_MISTAKES, COUNT_MISTAKES),
         "That is the density. Return its logarithm.": lambda *args: np.exp(our_log_density(*args)),
         UNDERFLOW: lambda *args: np.log(np.exp(our_log_density(*args))),
     },

@@ -35,10 +35,6 @@ def our_row_cdf(n: int, i: int) -> np.ndarray:
     return counts.cumsum() / (n - 1)
 
 
-def _counting_itself(n: int, i: int) -> np.ndarray:
-    return (our_row_cdf(n, i) * (n - 1) + 1) / n
-
-
 def _with_signed_gaps(n: int, i: int) -> np.ndarray:
     differences = np.delete(np.arange(n), i) - i
     return np.array([np.mean(differences <= d) for d in range(n)])
@@ -52,25 +48,27 @@ row_cdf = FunctionExercise(
     ],
     mistakes={
         "A gap is |i − j|, so it is never negative. Take the absolute value.": _with_signed_gaps,
-        "Row i is counted as its own partner, at gap 0. Leave it out.": _counting_itself,
-        "Row i's gap of 0 to itself is still in the count.": (
-            lambda n, i: our_row_cdf(n, i) + 1 / (n - 1)
-        ),
-        "Divide by n − 1, the number of other rows.": lambda n, i: our_row_cdf(n, i) * (n - 1) / n,
-        "Those are the probabilities of each gap. The CDF is their running total.": (
-            lambda n, i: np.diff(our_row_cdf(n, i), prepend=0)
-        ),
-        "That counts gaps below d. A CDF includes d itself.": (
-            lambda n, i: np.r_[0, our_row_cdf(n, i)[:-1]]
-        ),
-        "It stops at this row's longest gap. Give np.bincount minlength=n.": (
-            lambda n, i: our_row_cdf(n, i)[: max(i, n - 1 - i) + 1]
-        ),
+        "Row i is counted as its own partner, at gap 0. Leave it out.": {
+            "np.delete(np.arange(n), i)": "np.arange(n)",
+            "(n - 1)": "n",
+        },
+        "Row i's gap of 0 to itself is still in the count.": {
+            "np.delete(np.arange(n), i)": "np.arange(n)"
+        },
+        "Divide by n − 1, the number of other rows.": {"(n - 1)": "n"},
+        "Those are the probabilities of each gap. The CDF is their running total.": {
+            ".cumsum()": ""
+        },
+        "That counts gaps below d. A CDF includes d itself.": {
+            "counts.cumsum()": "(counts.cumsum() - counts)"
+        },
+        "It stops at this row's longest gap. Give np.bincount minlength=n.": {", minlength=n": ""},
     },
     hints=[
         "Follow the tiny file's table: list the gaps, count each, keep a running total, divide.",
         "np.delete(np.arange(n), i) lists the other rows. Take their gaps from row i.",
-        "np.bincount(gaps, minlength=n) counts how often each gap from 0 to n − 1 occurs.",
+        "np.bincount(gaps, minlength=n) counts how often each gap from 0 to n − 1 occurs. It "
+        "cannot count negative numbers, so take the absolute values first.",
         "Take the running total with .cumsum(), and divide by the number of other rows.",
     ],
     explanation="Count, keep a running total, and divide. Every empirical CDF is made in this way.",

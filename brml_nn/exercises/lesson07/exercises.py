@@ -16,38 +16,15 @@ def our_graph_ks(neighbours: np.ndarray) -> float:
     return np.abs(cdf_difference(neighbours)).max()
 
 
-def _signed_gaps(neighbours: np.ndarray) -> np.ndarray:
-    return neighbours - np.arange(len(neighbours))[:, None]
-
-
-def _empirical_cdf(gaps: np.ndarray) -> np.ndarray:
-    """F, from an N × k array of gaps."""
-    return np.array([np.mean(gaps <= d) for d in range(len(gaps))])
-
-
-def _ks_from(empirical: np.ndarray) -> float:
-    """The KS statistic that follows from a learner's F, which may be wrong."""
-    n = len(empirical)
+def _with_signed_gaps(neighbours: np.ndarray) -> float:
+    n = len(neighbours)
+    differences = neighbours - np.arange(n)[:, None]
     d = np.arange(n)
+    empirical = np.mean(differences.reshape(-1, 1) <= d, axis=0)
     return np.abs(empirical - d * (2 * n - d - 1) / (n * (n - 1))).max()
 
 
-def _only_at_gaps_that_occur(neighbours: np.ndarray) -> float:
-    gaps = np.abs(_signed_gaps(neighbours))
-    return np.abs(cdf_difference(neighbours)[gaps]).max()
-
-
-def _divided_by_n(neighbours: np.ndarray) -> float:
-    gaps = np.abs(_signed_gaps(neighbours))
-    return _ks_from(_empirical_cdf(gaps) * neighbours.shape[1])
-
-
-def _counting_gaps_below_d(neighbours: np.ndarray) -> float:
-    gaps = np.abs(_signed_gaps(neighbours))
-    return _ks_from(_empirical_cdf(gaps + 1))
-
-
-def _graphs() -> list[Case]:
+def _graph_cases() -> list[Case]:
     rng = np.random.default_rng(7)
     close = np.array([[1, 2], [0, 2], [3, 1], [2, 6], [5, 3], [4, 6], [5, 1]])
     far = (np.arange(10)[:, None] + [4, 5, 6]) % 10
@@ -64,24 +41,24 @@ graph_ks = FunctionExercise(
     task="Return the KS statistic of a neighbour graph.",
     model=our_graph_ks,
     helpers=[cdf_difference],
-    cases=_graphs,
+    cases=_graph_cases,
     allowed=["background_cdf"],
     mistakes={
-        "Take the absolute value of F − B before the maximum. F can lie below B too.": (
-            lambda graph: cdf_difference(graph).max()
-        ),
-        "That compares the two histograms. Compare the two CDFs, their running totals.": (
-            lambda graph: np.abs(np.diff(cdf_difference(graph))).max()
-        ),
-        "A gap is |i − j|, so it is never negative. Take the absolute value.": (
-            lambda graph: _ks_from(_empirical_cdf(_signed_gaps(graph)))
-        ),
-        "Take the maximum over every d, not only the gaps that occur.": _only_at_gaps_that_occur,
-        "There are N × k gaps. Divide their counts by that, not by N.": _divided_by_n,
-        "F(d) must count the gaps up to and including d.": _counting_gaps_below_d,
-        "That adds the differences up. The statistic is the largest of them.": (
-            lambda graph: np.abs(cdf_difference(graph)).sum()
-        ),
+        "Take the absolute value of F − B before the maximum. F can lie below B too.": {
+            "np.abs(cdf_difference(neighbours))": "cdf_difference(neighbours)"
+        },
+        "That compares the two histograms. Compare the two CDFs, their running totals.": {
+            "empirical - background": "np.diff(empirical) - np.diff(background)"
+        },
+        "A gap is |i − j|, so it is never negative. Take the absolute value.": _with_signed_gaps,
+        "Take the maximum over every d, not only the gaps that occur.": {
+            "empirical - background": "(empirical - background)[gaps]"
+        },
+        "There are N × k gaps. Divide their counts by that, not by N.": {"/ len(gaps)": "/ n"},
+        "F(d) must count the gaps up to and including d.": {
+            "np.bincount(gaps, minlength=n)": "np.bincount(gaps + 1, minlength=n)[:n]"
+        },
+        "That adds the differences up. The statistic is the largest of them.": {".max()": ".sum()"},
     },
     hints=[
         "Find every edge's gap. Make their empirical CDF as in lesson 06, and compare it with B.",
@@ -97,7 +74,7 @@ def our_permutation_p(observed: float, null: np.ndarray) -> float:
     return (1 + np.sum(null >= observed)) / (1 + len(null))
 
 
-def _nulls() -> list[Case]:
+def _p_value_cases() -> list[Case]:
     null = np.array([0.25, 0.75, 0.5, 0.125, 0.25, 0.625, 0.5, 0.125, 0.375])
     return [
         Case("a statistic among those of 9 random orders", (0.5625, null)),
@@ -109,19 +86,15 @@ def _nulls() -> list[Case]:
 permutation_p = FunctionExercise(
     task="Return the p-value of a statistic, given those of the random orders.",
     model=our_permutation_p,
-    cases=_nulls,
+    cases=_p_value_cases,
     mistakes={
-        "The file's own order counts too: add 1 to the numerator and to the denominator.": (
-            lambda t, null: np.mean(null >= t)
-        ),
-        "Add 1 to the denominator too.": lambda t, null: (1 + np.sum(null >= t)) / len(null),
-        "Add 1 to the numerator too.": lambda t, null: np.sum(null >= t) / (1 + len(null)),
-        "A tie is at least as extreme, so it counts: use >=.": (
-            lambda t, null: (1 + np.sum(null > t)) / (1 + len(null))
-        ),
-        "That counts the smaller statistics. A large statistic is the extreme kind.": (
-            lambda t, null: our_permutation_p(-t, -null)
-        ),
+        "The file's own order counts too: add 1 to the numerator and to the denominator.": {
+            "1 + ": ""
+        },
+        "Add 1 to the denominator too.": {"1 + len": "len"},
+        "Add 1 to the numerator too.": {"1 + np.sum": "np.sum"},
+        "A tie is at least as extreme, so it counts: use >=.": {">=": ">"},
+        "That counts the smaller statistics. A large statistic is the extreme kind.": {">=": "<="},
     },
     hints=[
         "Among all the orders, the file's own included, what share have a statistic as large?",

@@ -34,7 +34,7 @@ def our_crossing_edges(neighbours: np.ndarray, t: int) -> int:
     return np.sum(before[neighbours] != before[:, None])
 
 
-def _cuts() -> list[Case]:
+def _cases() -> list[Case]:
     graph = np.array([[1, 4], [0, 3], [5, 6], [1, 4], [5, 0], [4, 6], [7, 1], [6, 5]])
     return [Case(f"8 rows with k = 2, cut at t = {t}", (graph, t)) for t in (4, 2, 7, 1)]
 
@@ -42,20 +42,16 @@ def _cuts() -> list[Case]:
 crossing_edges = FunctionExercise(
     task="Count the edges that cross the cut just before row t.",
     model=our_crossing_edges,
-    cases=_cuts,
+    cases=_cases,
     mistakes={
-        "That counts only the edges that point forwards. Those that point back cross too.": (
-            lambda g, t: np.sum(g[:t] >= t)
-        ),
-        "That counts only the edges that point back. Those that point forwards cross too.": (
-            lambda g, t: np.sum(g[t:] < t)
-        ),
-        "Row t is the first row after the cut, not the last before it.": (
-            lambda g, t: our_crossing_edges(g, t + 1)
-        ),
-        "Those are the edges that stay on one side.": lambda g, t: (
-            g.size - our_crossing_edges(g, t)
-        ),
+        "That counts only the edges that point forwards. Those that point back cross too.": {
+            "!=": "<"
+        },
+        "That counts only the edges that point back. Those that point forwards cross too.": {
+            "!=": ">"
+        },
+        "Row t is the first row after the cut, not the last before it.": {"< t": "<= t"},
+        "Those are the edges that stay on one side.": {"!=": "=="},
     },
     hints=[
         "Each row is either before the cut or after it. An edge crosses if its two rows differ.",

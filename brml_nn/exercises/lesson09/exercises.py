@@ -43,12 +43,7 @@ def our_block_errors(distances: np.ndarray, y: np.ndarray, m: int) -> int:
     return np.sum(y[nearest] != y)
 
 
-def _one_side(distances: np.ndarray, y: np.ndarray, m: int, side: int) -> int:
-    ahead = side * (np.arange(len(y)) - np.arange(len(y))[:, None])
-    return our_block_errors(np.where((ahead > 0) & (ahead <= m), np.inf, distances), y, 0)
-
-
-def _writers() -> list[Case]:
+def _cases() -> list[Case]:
     rng = np.random.default_rng(1)
     # Each of 20 writers gives 4 rows of one class, close to one another.
     x = np.repeat(rng.normal(size=(20, 2)), 4, axis=0) + 0.1 * rng.normal(size=(80, 2))
@@ -60,23 +55,19 @@ def _writers() -> list[Case]:
 block_errors = FunctionExercise(
     task="Count 1-NN's errors when each row is left out along with m rows on each side.",
     model=our_block_errors,
-    cases=_writers,
+    cases=_cases,
     mistakes={
-        "The rows exactly m away must be left out too.": (
-            lambda r, y, m: our_block_errors(r, y, m - 1)
-        ),
-        "Only the row itself is left out. Leave out the m rows on each side as well.": (
-            lambda r, y, m: our_block_errors(r, y, 0)
-        ),
-        "Only the rows after it are left out. A gap is an absolute value.": (
-            lambda r, y, m: _one_side(r, y, m, 1)
-        ),
-        "Only the rows before it are left out. A gap is an absolute value.": (
-            lambda r, y, m: _one_side(r, y, m, -1)
-        ),
-        "That is the error rate. Return the count.": lambda r, y, m: (
-            our_block_errors(r, y, m) / len(y)
-        ),
+        "The rows exactly m away must be left out too.": {"> m": ">= m"},
+        "Only the row itself is left out. Leave out the m rows on each side as well.": {
+            "> m": "> 0"
+        },
+        "Only the rows after it are left out. A gap is an absolute value.": {
+            "> m": "> np.where(rows > rows[:, None], m, 0)"
+        },
+        "Only the rows before it are left out. A gap is an absolute value.": {
+            "> m": "> np.where(rows < rows[:, None], m, 0)"
+        },
+        "That is the error rate. Return the count.": {"np.sum": "np.mean"},
     },
     hints=[
         "A row can never be the nearest if its distance is infinite. Which rows should get that?",

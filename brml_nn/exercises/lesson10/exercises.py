@@ -1,8 +1,5 @@
-"""Metrics and dimensions."""
-
 import numpy as np
 
-from ..._core.arrays import Floats
 from ..checking import Case, FunctionExercise, ValueExercise
 
 
@@ -49,18 +46,6 @@ def pca_distances(xtrain: np.ndarray, xtest: np.ndarray, components: int) -> np.
     return ((t_test[:, None] - t_train[None]) ** 2).sum(axis=2)
 
 
-def _along(axes: Floats, xtrain: Floats, xtest: Floats) -> Floats:
-    return (((xtest[:, None] - xtrain[None]) @ axes) ** 2).sum(axis=2)
-
-
-def _vectors(x: Floats) -> Floats:
-    return np.linalg.eigh(np.cov(x.T))[1]
-
-
-def _own_means(a: Floats, b: Floats, count: int) -> Floats:
-    return pca_distances(a - a.mean(axis=0), b - b.mean(axis=0), count)
-
-
 def _cases() -> list[Case]:
     rng = np.random.default_rng(0)
     x = rng.normal(size=(15, 4)) @ rng.normal(size=(4, 4)) + [3, -2, 5, 1]
@@ -76,22 +61,24 @@ project = FunctionExercise(
     model=pca_distances,
     cases=_cases,
     mistakes={
-        "These are the axes of least variance. eigh lists the smallest eigenvalue first.": (
-            lambda a, b, count: _along(_vectors(a)[:, :count], a, b)
-        ),
-        "You took rows of eigh's matrix. Its eigenvectors are the columns.": (
-            lambda a, b, count: _along(_vectors(a)[::-1][:count].T, a, b)
-        ),
-        "The covariance needs the mean subtracted first.": (
-            lambda a, b, count: _along(np.linalg.eigh(a.T @ a)[1][:, -count:], a, b)
-        ),
-        "The test rows helped to choose the axes. Fit them to the training rows alone.": (
-            lambda a, b, count: _along(_vectors(np.vstack([a, b]))[:, -count:], a, b)
-        ),
-        "You centred the test rows on their own mean. Use the training mean for both.": _own_means,
-        "These are distances. The exercise asks for their squares.": (
-            lambda a, b, count: np.sqrt(pca_distances(a, b, count))
-        ),
+        "These are the axes of least variance. eigh lists the smallest eigenvalue first.": {
+            "U[:, ::-1]": "U"
+        },
+        "You took rows of eigh's matrix. Its eigenvectors are the columns.": {
+            "U[:, ::-1]": "U[::-1].T"
+        },
+        "The covariance needs the mean subtracted first.": {
+            "(xtrain - mean).T @ (xtrain - mean)": "xtrain.T @ xtrain"
+        },
+        "The test rows helped to choose the axes. Fit them to the training rows alone.": {
+            "eigh(S)": "eigh(np.cov(np.vstack([xtrain, xtest]).T))"
+        },
+        "You centred the test rows on their own mean. Use the training mean for both.": {
+            "xtest - mean": "xtest - xtest.mean(axis=0)"
+        },
+        "These are distances. The exercise asks for their squares.": {
+            ".sum(axis=2)": ".sum(axis=2) ** 0.5"
+        },
     },
     hints=[
         "Find the axes from xtrain alone, by (10.2). Then use the same axes for both sets of rows.",

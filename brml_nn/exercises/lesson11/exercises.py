@@ -1,12 +1,6 @@
-"""Fewer Gaussians."""
-
-from collections.abc import Callable
-
 import numpy as np
 
-from ..._core.arrays import Floats
 from ..checking import Case, FunctionExercise, ValueExercise
-from ..checking.scipy_subset import cdist, softmax
 
 
 def new_centres(
@@ -17,16 +11,6 @@ def new_centres(
     terms = np.exp(log_terms - log_terms.max(axis=1, keepdims=True))
     gamma = terms / terms.sum(axis=1, keepdims=True)
     return gamma.T @ x / gamma.sum(axis=0)[:, None]
-
-
-def _step_with(responsibilities: Callable[[Floats], Floats]) -> Callable[..., Floats]:
-    """A step whose E half turns the log terms into responsibilities in the given way."""
-
-    def step(x: Floats, centres: Floats, weights: Floats, sigma2: float) -> Floats:
-        gamma = responsibilities(np.log(weights) - cdist(x, centres, "sqeuclidean") / (2 * sigma2))
-        return gamma.T @ x / gamma.sum(axis=0)[:, None]
-
-    return step
 
 
 def _cases() -> list[Case]:
@@ -44,24 +28,16 @@ em_step = FunctionExercise(
     model=new_centres,
     cases=_cases,
     mistakes={
-        "The weights are missing from the responsibilities.": (
-            lambda x, mu, w, s2: new_centres(x, mu, np.ones(len(w)), s2)
-        ),
-        "sigma2 is already the variance. Don't square it.": (
-            lambda x, mu, w, s2: new_centres(x, mu, w, s2**2)
-        ),
-        "The exponent needs 2σ² in its denominator, not σ².": (
-            lambda x, mu, w, s2: new_centres(x, mu, w, s2 / 2)
-        ),
-        "Each point's responsibilities must sum to 1, over the centres.": _step_with(
-            lambda t: softmax(t, axis=0)
-        ),
-        "That is k-means: each point goes wholly to one centre. EM shares it out.": (
-            lambda x, mu, w, s2: new_centres(x, mu, w, 1e-9)
-        ),
-        "Every term underflowed to 0. Shift the exponents first, as in lesson 04.": _step_with(
-            lambda t: np.exp(t) / np.exp(t).sum(axis=1, keepdims=True)
-        ),
+        "The weights are missing from the responsibilities.": {"np.log(weights) ": ""},
+        "sigma2 is already the variance. Don't square it.": {"* sigma2": "* sigma2**2"},
+        "The exponent needs 2σ² in its denominator, not σ².": {"(2 * sigma2)": "sigma2"},
+        "Each point's responsibilities must sum to 1, over the centres.": {"axis=1": "axis=0"},
+        "That is k-means: each point goes wholly to one centre. EM shares it out.": {
+            "(2 * sigma2)": "1e-9"
+        },
+        "Every term underflowed to 0. Shift the exponents first, as in lesson 04.": {
+            " - log_terms.max(axis=1, keepdims=True)": ""
+        },
     },
     hints=[
         "Follow the worked example: find the responsibilities, and then each weighted mean. Start "

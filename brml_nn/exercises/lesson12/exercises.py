@@ -8,10 +8,6 @@ def our_distance_shares(x: np.ndarray) -> np.ndarray:
     return variances / variances.sum()
 
 
-def _shares(parts: np.ndarray) -> np.ndarray:
-    return parts / parts.sum()
-
-
 distance_shares = FunctionExercise(
     task="Return each feature's share of the mean squared distance between rows.",
     model=our_distance_shares,
@@ -23,14 +19,12 @@ distance_shares = FunctionExercise(
         for n, d in [(7, 3), (40, 5)]
     ],
     mistakes={
-        "Those are shares of the standard deviations. Distances add squares.": (
-            lambda x: _shares(x.std(axis=0))
-        ),
-        "Distance depends on the differences between rows, not on the size of the values.": (
-            lambda x: _shares((x**2).mean(axis=0))
-        ),
-        "Divide by the total, so that the shares add up to 1.": lambda x: x.var(axis=0),
-        "That gives a share for each row. Use axis=0.": lambda x: our_distance_shares(x.T),
+        "Those are shares of the standard deviations. Distances add squares.": {"x.var": "x.std"},
+        "Distance depends on the differences between rows, not on the size of the values.": {
+            "x.var": "(x**2).mean"
+        },
+        "Divide by the total, so that the shares add up to 1.": {" / variances.sum()": ""},
+        "That gives a share for each row. Use axis=0.": {"axis=0": "axis=1"},
     },
     hints=[
         "For each feature, find the mean of (a − b)² over all pairs of rows. Then make shares.",

@@ -10,11 +10,6 @@ def our_effective_size(right: np.ndarray, sizes: np.ndarray) -> float:
     return min(n, p * (1 - p) / v)
 
 
-def _without_the_factor(right: np.ndarray, sizes: np.ndarray) -> float:
-    p = right.sum() / sizes.sum()
-    return p * (1 - p) * sizes.sum() ** 2 / np.sum((right - p * sizes) ** 2)
-
-
 def _weighting_groups_equally(right: np.ndarray, sizes: np.ndarray) -> float:
     rates = right / sizes
     return rates.mean() * (1 - rates.mean()) * len(rates) / rates.var(ddof=1)
@@ -33,7 +28,7 @@ effective_size = FunctionExercise(
         ),
     ],
     mistakes={
-        "The factor G/(G − 1) is missing.": _without_the_factor,
+        "The factor G/(G − 1) is missing.": {"g / (g - 1) * ": ""},
         "That counts every group equally. In (13.2), a larger group counts for more.": (
             _weighting_groups_equally
         ),

@@ -43,18 +43,18 @@ bias_and_variance = FunctionExercise(
     model=our_bias_and_variance,
     cases=lambda: [_fits(6, 4), _fits(9, 5)],
     mistakes={
-        "The first number is the whole error. For the bias, average the fits before you square.": (
-            lambda p, eta: (np.mean((p - eta) ** 2), p.var(axis=0).mean())
-        ),
-        "Square the bias at each query before you average, or its signs cancel.": (
-            lambda p, eta: (np.mean(p - eta) ** 2, p.var(axis=0).mean())
-        ),
-        "The variance is over the fits, at one query at a time: use axis=0.": (
-            lambda p, eta: (np.mean((p.mean(axis=0) - eta) ** 2), p.var())
-        ),
-        "You divide by one less than the number of fits. For (14.4) to add up, use ddof=0.": (
-            lambda p, eta: (np.mean((p.mean(axis=0) - eta) ** 2), p.var(axis=0, ddof=1).mean())
-        ),
+        "The first number is the whole error. For the bias, average the fits before you square.": {
+            "(mean - eta)": "(estimates - eta)"
+        },
+        "Square the bias at each query before you average, or its signs cancel.": {
+            "(mean - eta) ** 2)": "mean - eta) ** 2"
+        },
+        "The variance is over the fits, at one query at a time: use axis=0.": {
+            "estimates - mean": "estimates - estimates.mean()"
+        },
+        "You divide by one less than the number of fits. For (14.4) to add up, use ddof=0.": {
+            "(estimates - mean) ** 2": "estimates.var(axis=0, ddof=1)"
+        },
     },
     hints=[
         "Treat each column like the lesson's small example. Start with the mean of the fits.",

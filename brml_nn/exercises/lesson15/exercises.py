@@ -47,11 +47,6 @@ def _voters(n: int, n_features: int) -> Case:
     return Case(f"{n} voters in {n_features} features", (w, d2, np.arange(n) % 2 == 0))
 
 
-def _not_divided_by_p(w: np.ndarray, d2: np.ndarray, same: np.ndarray) -> np.ndarray:
-    a = softmax(-d2 @ w / 2)
-    return (a[same] @ d2[same] - a @ d2) / 2
-
-
 def _with_epsilon(w: np.ndarray, d2: np.ndarray, same: np.ndarray) -> np.ndarray:
     p = softmax(-d2 @ w / 2)[same].sum()
     return our_row_gradient(w, d2, same) * p / (p + 1 / len(d2))
@@ -62,26 +57,26 @@ row_gradient = FunctionExercise(
     model=our_row_gradient,
     cases=lambda: [_voters(5, 2), _voters(8, 3)],
     mistakes={
-        "That is the gradient of log p. The loss is −log p, so the same-class mean comes first.": (
-            lambda w, d2, same: -our_row_gradient(w, d2, same)
-        ),
-        "Divide by 2. The 1/2 in the kernel's exponent comes down as a factor.": (
-            lambda w, d2, same: 2 * our_row_gradient(w, d2, same)
-        ),
-        "The kernel's exponent needs its 1/2: it is exp(−r²/2).": (
-            lambda w, d2, same: our_row_gradient(2 * w, d2, same)
-        ),
-        "For the same-class mean, divide by the same-class kernels' sum only.": _not_divided_by_p,
-        "The second mean is over all the voters, including those of the same class.": (
-            lambda w, d2, same: our_row_gradient(w, d2, same) / softmax(-d2 @ w / 2)[~same].sum()
-        ),
-        "Those are plain means. Weight each voter by its kernel.": (
-            lambda w, d2, same: our_row_gradient(0 * w, d2, same)
-        ),
+        "That is the gradient of log p. The loss is −log p, so the same-class mean comes first.": {
+            "return ": "return -"
+        },
+        "Divide by 2. The 1/2 in the kernel's exponent comes down as a factor.": {
+            "mean) / 2": "mean)"
+        },
+        "The kernel's exponent needs its 1/2: it is exp(−r²/2).": {"w / 2": "w"},
+        "For the same-class mean, divide by the same-class kernels' sum only.": {
+            "kernels[same].sum()": "kernels.sum()"
+        },
+        "The second mean is over all the voters, including those of the same class.": {
+            "kernels @ d2 / kernels.sum()": "kernels[~same] @ d2[~same] / kernels[~same].sum()"
+        },
+        "Those are plain means. Weight each voter by its kernel.": {
+            "np.exp(-d2 @ w / 2)": "np.ones(len(d2))"
+        },
         "That includes ε. Equation (15.6) has no ε, so divide by p alone.": _with_epsilon,
-        "That is the gradient with respect to log w. Leave out the factor w.": (
-            lambda w, d2, same: w * our_row_gradient(w, d2, same)
-        ),
+        "That is the gradient with respect to log w. Leave out the factor w.": {
+            "return ": "return w * "
+        },
     },
     hints=[
         "Take two kernel-weighted means of d2: over same-class voters, and over all voters.",
@@ -112,23 +107,20 @@ search_by_cosine = FunctionExercise(
     model=our_search_by_cosine,
     cases=lambda: [_vectors(8, 3, 3), _vectors(40, 6, 7)],
     mistakes={
-        "Those have the smallest cosines. np.argsort puts the least first.": (
-            lambda query, vectors, k: our_search_by_cosine(-query, vectors, k)
-        ),
-        "Those are the right rows, but with the best last.": (
-            lambda query, vectors, k: our_search_by_cosine(query, vectors, k)[::-1]
-        ),
-        "A plain dot product favours long vectors. Divide each row by its own length.": (
-            lambda query, vectors, k: np.argsort(-vectors @ query)[:k]
-        ),
-        "Euclidean distance ranks as the cosine does only once the rows have length 1.": (
-            lambda query, vectors, k: np.argsort(np.square(vectors - query).sum(axis=1))[:k]
-        ),
-        "You have scaled the columns to length 1. The rows need it: use axis=1.": (
-            lambda query, vectors, k: np.argsort(
-                -vectors / np.linalg.norm(vectors, axis=0) @ query
-            )[:k]
-        ),
+        "Those have the smallest cosines. np.argsort puts the least first.": {
+            "-cosines": "cosines"
+        },
+        "Those are the right rows, but with the best last.": {"[:k]": "[:k][::-1]"},
+        "A plain dot product favours long vectors. Divide each row by its own length.": {
+            "lengths * ": ""
+        },
+        "Euclidean distance ranks as the cosine does only once the rows have length 1.": {
+            "-cosines": "np.linalg.norm(vectors - query, axis=1)"
+        },
+        "You have scaled the columns to length 1. The rows need it: use axis=1.": {
+            "axis=1": "axis=0",
+            "@ query / (lengths * ": "/ lengths @ query / (",
+        },
     },
     hints=[
         "A cosine is a dot product, divided by both vectors' lengths. Then sort, largest first.",

@@ -46,17 +46,6 @@ def _scores(n: int, coverage: float, trap: str = "") -> Case:
     return Case(about, (scores, held_out, coverage), trap)
 
 
-def _sets_at_rank(scores: np.ndarray, held_out: np.ndarray, rank: float) -> np.ndarray:
-    """The sets that follow from a learner's j, which may be wrong."""
-    j = int(rank)
-    return scores <= (np.sort(held_out)[j - 1] if j <= len(held_out) else np.inf)
-
-
-def _without_sorting(scores: np.ndarray, held_out: np.ndarray, coverage: float) -> np.ndarray:
-    j = int(np.ceil((len(held_out) + 1) * coverage))
-    return scores <= (held_out[j - 1] if j <= len(held_out) else np.inf)
-
-
 label_sets = FunctionExercise(
     task="Return True for each label that is in its row's set.",
     model=our_label_sets,
@@ -73,25 +62,23 @@ label_sets = FunctionExercise(
         _scores(5, 0.9, "When j is more than n, no calibration score is high enough. Use np.inf."),
     ],
     mistakes={
-        "The calibration scores are not in order. Sort them with np.sort first.": _without_sorting,
-        "The new row is ranked too, so multiply the coverage by n + 1, not by n.": (
-            lambda s, held_out, c: _sets_at_rank(s, held_out, np.ceil(len(held_out) * c))
-        ),
-        "Round the rank up. Rounding down gives too little coverage.": (
-            lambda s, held_out, c: _sets_at_rank(s, held_out, (len(held_out) + 1) * c)
-        ),
-        "Python counts from 0, so the j-th smallest is at index j − 1.": (
-            lambda s, held_out, c: _sets_at_rank(s, held_out, np.ceil((len(held_out) + 1) * c) + 1)
-        ),
-        "np.quantile interpolates, and leaves the new row out. Take the j-th smallest score.": (
-            lambda s, held_out, c: s <= np.quantile(held_out, c)
-        ),
-        "coverage is 1 − α already. Don't subtract it from 1.": (
-            lambda s, held_out, c: our_label_sets(s, held_out, 1 - c)
-        ),
-        "Those are the labels to leave out. A likely label has a low nonconformity score.": (
-            lambda s, held_out, c: ~our_label_sets(s, held_out, c)
-        ),
+        "The calibration scores are not in order. Sort them with np.sort first.": {
+            "np.sort(held_out)": "held_out"
+        },
+        "The new row is ranked too, so multiply the coverage by n + 1, not by n.": {
+            "(len(held_out) + 1)": "len(held_out)"
+        },
+        "Round the rank up. Rounding down gives too little coverage.": {"np.ceil": "np.floor"},
+        "Python counts from 0, so the j-th smallest is at index j − 1.": {
+            "[j - 1] if j <=": "[j] if j <"
+        },
+        "np.quantile interpolates, and leaves the new row out. Take the j-th smallest score.": {
+            "<= threshold": "<= np.quantile(held_out, coverage)"
+        },
+        "coverage is 1 − α already. Don't subtract it from 1.": {"* coverage": "* (1 - coverage)"},
+        "Those are the labels to leave out. A likely label has a low nonconformity score.": {
+            "<= threshold": "> threshold"
+        },
     },
     hints=[
         "Find the rank j by (16.6). Then the threshold is the j-th smallest calibration score.",

@@ -24,10 +24,10 @@ row_totals = FunctionExercise(
     model=our_row_totals,
     cases=_tables,
     mistakes={
-        "Those are the sums of the columns. The axis that you name is the one that disappears.": (
-            lambda table: table.sum(axis=0)
-        ),
-        "That is the sum of the whole table. Give sum an axis.": lambda table: table.sum(),
+        "Those are the sums of the columns. The axis that you name is the one that disappears.": {
+            "axis=1": "axis=0"
+        },
+        "That is the sum of the whole table. Give sum an axis.": {"axis=1": ""},
     },
     hints=[
         "You want one number for each row, so the axis of the columns must disappear.",
@@ -49,15 +49,11 @@ mean_of_class = FunctionExercise(
         Case("6 rows, with c = 0", (_table(6, 3), np.array([0, 1, 2, 2, 0, 1]), 0)),
     ],
     mistakes={
-        "That is the mean of all the rows. Select those with the label c first.": (
-            lambda x, labels, c: x.mean(axis=0)
-        ),
-        "That is the mean of the other rows. Use == to select the label c.": (
-            lambda x, labels, c: x[labels != c].mean(axis=0)
-        ),
-        "That is one number. Give mean an axis, to get one number for each column.": (
-            lambda x, labels, c: x[labels == c].mean()
-        ),
+        "That is the mean of all the rows. Select those with the label c first.": {
+            "[labels == c]": ""
+        },
+        "That is the mean of the other rows. Use == to select the label c.": {"==": "!="},
+        "That is one number. Give mean an axis, to get one number for each column.": {"axis=0": ""},
     },
     hints=[
         "There are two steps: select the rows with a mask, and then average them.",
@@ -76,12 +72,10 @@ subtract_row_means = FunctionExercise(
     model=our_subtract_row_means,
     cases=_tables,
     mistakes={
-        "You subtract the mean of each column. Each row needs its own mean.": (
-            lambda table: table - table.mean(axis=0)
-        ),
-        "You subtract the mean of the whole table. Each row needs its own mean.": (
-            lambda table: table - table.mean()
-        ),
+        "You subtract the mean of each column. Each row needs its own mean.": {"axis=1": "axis=0"},
+        "You subtract the mean of the whole table. Each row needs its own mean.": {
+            "axis=1": "axis=None"
+        },
     },
     hints=[
         "There is one mean for each row. To be subtracted from the rows, they must form a column.",
@@ -105,12 +99,12 @@ pixel_change = FunctionExercise(
         )
     ],
     mistakes={
-        "The negative results have wrapped around. Convert to float before you subtract.": (
-            lambda before, after: after - before
-        ),
-        "The signs are reversed. Subtract before from after.": (
-            lambda before, after: before.astype(float) - after
-        ),
+        "The negative results have wrapped around. Convert to float before you subtract.": {
+            ".astype(float)": ""
+        },
+        "The signs are reversed. Subtract before from after.": {
+            "after.astype(float) - before.astype(float)": "before.astype(float) - after"
+        },
     },
     hints=[
         "Some of the differences are negative, and the type uint8 has no negative numbers.",

@@ -64,11 +64,9 @@ fraction_at_most = FunctionExercise(
         for t in (8, 3)
     ],
     mistakes={
-        '"At most t" includes t itself. Use <=.': lambda values, t: np.mean(values < t),
-        "That is the count. Divide it by the number of values.": (
-            lambda values, t: np.sum(values <= t)
-        ),
-        "That is the fraction above t.": lambda values, t: np.mean(values > t),
+        '"At most t" includes t itself. Use <=.': {"<=": "<"},
+        "That is the count. Divide it by the number of values.": {"np.mean": "np.sum"},
+        "That is the fraction above t.": {"<=": ">"},
     },
     hints=[
         "Make a mask of the values that qualify. The mean of a mask is the fraction that are True.",

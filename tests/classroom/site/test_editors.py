@@ -203,11 +203,11 @@ def test_every_exercise_refuses_its_stub_names_its_mistakes_and_accepts_its_mode
             assert check_code(editor).startswith(refusal), expression
 
             # Some mistakes share their results with others, so the notebook cannot name them all.
-            mistakes = list(exercise.mistakes.items())[:3]
+            mistakes = list(exercise.wrong_functions.items())[:3]
             named = [words for words, wrong in mistakes if words in repr(exercise.check(wrong))]
             assert named, expression
             for words in named:
-                feedback = check_code(editor, f"{answer} = {expression}.mistakes[{words!r}]")
+                feedback = check_code(editor, f"{answer} = {expression}.wrong_functions[{words!r}]")
                 assert words.replace("`", "") in feedback, expression
 
             model = exercise.model.__name__.removeprefix("our_")

@@ -1,4 +1,4 @@
-"""Explanations of the NumPy errors that learners often meet."""
+"""Explaining to a learner why two arrays could not be broadcast together."""
 
 import re
 from collections.abc import Mapping
@@ -14,17 +14,12 @@ BROADCASTING_RULE = (
 
 
 def explain(error: Exception, variables: Mapping[str, object]) -> str:
-    """What the error means, or "". `variables` are the locals of the function that failed."""
+    """The explanation, or "" for any other error. `variables` are the learner's own."""
     message = str(error)
-    if "no negative elements" in message:
-        return "np.bincount cannot count negative numbers. Is an absolute value missing?"
     shapes = [tuple(map(int, re.findall(r"\d+", sizes))) for sizes in SHAPE.findall(message)]
-    if "broadcast" in message and len(shapes) >= 2:
-        return _explain_broadcasting(shapes[0], shapes[1], variables)
-    return ""
-
-
-def _explain_broadcasting(first: Shape, second: Shape, variables: Mapping[str, object]) -> str:
+    if "broadcast" not in message or len(shapes) < 2:
+        return ""
+    first, second = shapes[:2]
     pairs = zip(reversed(first), reversed(second), strict=False)
     clashes = [(m, n) for m, n in pairs if m != n and 1 not in (m, n)]
     if not clashes:
