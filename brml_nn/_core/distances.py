@@ -72,24 +72,32 @@ class Distances:
         d2 += self._bb
         d2 += aa
         if not self.exact:
-            self._recompute(rows, d2, d2 <= CANCELLED * aa)
+            self._recompute(rows, d2, *where(d2 <= CANCELLED * aa))
         return d2
 
-    def settle(self, rows: slice | Ints, d2: Floats, level: Floats) -> None:
+    def settle(self, rows: slice | Ints, d2: Floats, level: Floats) -> tuple[Ints, Ints]:
         """Make exact the distances that are within rounding of each row's `level`, or below it.
 
-        Then equal distances compare equal, and unequal ones in their true order.
+        Then equal distances compare equal, and unequal ones in their true order. Returns the
+        row and the column of each in `d2`.
         """
+        row, column = where(d2 <= level[:, None] * (1 + NEAR_TIE))
         if not self.exact:
-            self._recompute(rows, d2, d2 <= level[:, None] * (1 + NEAR_TIE))
+            kept = np.isfinite(d2[row, column])  # a row that is left out must stay so
+            self._recompute(rows, d2, row[kept], column[kept])
+        return row, column
 
-    def _recompute(self, rows: slice | Ints, d2: Floats, doubtful: Bools) -> None:
+    def _recompute(self, rows: slice | Ints, d2: Floats, row: Ints, column: Ints) -> None:
         queries = self.queries[rows]
-        row, column = np.divmod(np.flatnonzero(doubtful), d2.shape[1])
         origin = np.zeros((1, queries.shape[1]))
         for batch in cache_batches(len(row), queries.shape[1]):
             differences = queries[row[batch]] - self.train[column[batch]]
             d2[row[batch], column[batch]] = cdist(origin, differences, "sqeuclidean")[0]
+
+
+def where(table: Bools) -> tuple[Ints, Ints]:
+    """What `np.nonzero` gives for a matrix, but much faster."""
+    return np.divmod(np.flatnonzero(table), table.shape[1])
 
 
 def row_batches(n: int, width: int, most: int | None = None) -> list[slice]:

@@ -1,19 +1,20 @@
 """The k nearest training rows to each query."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from . import limits
 from .arrays import Floats, Ints
-from .distances import NEAR_TIE, Distances, Exclude, leave_out, most_left_out, row_batches
-from .notices import progress
+from .distances import NEAR_TIE, Distances, Exclude, leave_out, most_left_out, row_batches, where
+from .threads import in_threads
 
-FEW = 8  # up to this k, finding the minimum k times beats partitioning
+T = TypeVar("T")
+PILES, FEWEST_PILES = 3, 64  # enough that few of the k nearest rows share a pile
 SPARE = 4  # more neighbours asked of a tree, in case they tie with the k-th
-TREE_QUERIES = 200  # fewer don't repay building a tree
+TREE_QUERIES, TREE_ROWS = 200, 16  # fewer queries, or rows to a corner, don't repay a tree
 
 
 class Neighbours(NamedTuple):
@@ -36,22 +37,28 @@ def nearest(
     Of equally distant rows, the earlier comes first. With `exclude`, the queries are the training
     rows, and each is left out of its own search as `leave_out` says.
     """
-    batches = [(found.rows, found.r2) for found in search(queries, train, k, exclude)]
+    batches = search(queries, train, k, exclude, lambda found: (found.rows, found.r2))
     rows, r2 = zip(*batches, strict=True)
     return np.concatenate(rows), np.concatenate(r2)
 
 
-def search(queries: Floats, train: Floats, k: int, exclude: Exclude | None) -> Iterator[Neighbours]:
-    """What `nearest` finds, a batch of queries at a time, with the rows that tie with the k-th."""
+def search(
+    queries: Floats, train: Floats, k: int, exclude: Exclude | None, keep: Callable[[Neighbours], T]
+) -> list[T]:
+    """What `keep` makes of each batch's neighbours. The ties of all batches could fill memory."""
     limits.require(len(queries) * k, limits.EDGES, "neighbours in all", "Use a smaller k.")
     distances = Distances(queries, train)
     n, d = train.shape
     wanted = k + SPARE + (0 if exclude is None else most_left_out(exclude))
     # A tree saves work only when the rows far outnumber the 2ᵈ corners of their space.
-    tree = KDTree(train) if len(queries) > TREE_QUERIES and n > 32 * wanted * 2**d else None
-    for batch in progress(row_batches(len(queries), n), "Neighbours"):
+    worth_a_tree = len(queries) > TREE_QUERIES and n > TREE_ROWS * max(2**d, 2 * wanted)
+    tree = KDTree(train) if worth_a_tree else None
+
+    def search_batch(batch: slice) -> T:
         found = None if tree is None else _from_tree(tree, queries, batch, k, wanted, exclude)
-        yield found or _from_all_distances(distances, batch, k, exclude)
+        return keep(found or _from_all_distances(distances, batch, k, exclude))
+
+    return in_threads(search_batch, row_batches(len(queries), n), "Neighbours")
 
 
 def _from_tree(
@@ -67,11 +74,11 @@ def _from_tree(
         d2[exclude[batch, None] == exclude[candidates]] = np.inf
     elif exclude is not None:
         d2[np.abs(np.r_[batch][:, None] - candidates) <= exclude] = np.inf
-    places, r2, tied_query, tied_place = _select(d2, k)
-    if (farthest <= r2[:, -1] * (1 + NEAR_TIE)).any():
+    kth = _kth(d2, k)
+    if (farthest <= kth * (1 + NEAR_TIE)).any():
         return None
-    rows = np.take_along_axis(candidates, places, axis=1)
-    return Neighbours(rows, r2, tied_query, candidates[tied_query, tied_place])
+    query, place = where(d2 <= kth[:, None])
+    return _select(query, candidates[query, place], d2[query, place], k)
 
 
 def _from_all_distances(
@@ -80,31 +87,25 @@ def _from_all_distances(
     d2 = distances.block(batch)
     if exclude is not None:
         leave_out(d2, batch, exclude)
-    if not distances.exact:
-        distances.settle(batch, d2, _kth(d2, k))
-    return _select(d2, k)
+    # Deal the columns into piles. At least k distances are no greater than the k-th smallest of
+    # the piles' minima, and that is much faster to find than the k-th smallest of all.
+    depth = max(1, d2.shape[1] // (PILES * k + FEWEST_PILES))
+    n_piles = d2.shape[1] // depth
+    minima = d2[:, : depth * n_piles].reshape(-1, depth, n_piles).min(axis=1)
+    query, row = distances.settle(batch, d2, _kth(minima, k))
+    return _select(query, row, d2[query, row], k)
 
 
-def _select(d2: Floats, k: int) -> Neighbours:
-    """The columns of each row's k smallest entries, and of any that tie. `d2` is overwritten."""
-    if k <= FEW:
-        row = np.arange(len(d2))
-        columns, r2 = np.empty((len(d2), k), np.int64), np.empty((len(d2), k))
-        for place in range(k):
-            columns[:, place] = column = d2.argmin(axis=1)
-            r2[:, place] = d2[row, column]
-            d2[row, column] = np.inf
-        return Neighbours(columns, r2, *_where(d2 == r2[:, -1:]))
-    row, column = _where(d2 <= _kth(d2, k)[:, None])
-    column = column[np.lexsort((d2[row, column], row))]  # stable, so ties stay in column order
-    rank = np.arange(len(row)) - np.searchsorted(row, row)
-    columns = column[rank < k].reshape(-1, k)
-    r2 = np.take_along_axis(d2, columns, axis=1)
-    return Neighbours(columns, r2, row[rank >= k], column[rank >= k])
-
-
-def _where(table: np.ndarray) -> tuple[Ints, Ints]:
-    return np.divmod(np.flatnonzero(table), table.shape[1])  # much faster than np.nonzero
+def _select(query: Ints, row: Ints, r2: Floats, k: int) -> Neighbours:
+    """The nearest of some candidates: at least k for each query, in order of query and of row."""
+    # Complex numbers sort by their real part first, and here faster than `lexsort` would.
+    order = np.argsort(query + 1j * r2, kind="stable")  # the earlier of two tied rows stays first
+    row, r2 = row[order], r2[order]
+    first = np.searchsorted(query, np.arange(query[-1] + 1))
+    top = first[:, None] + np.arange(k)
+    is_tied = r2 == r2[top[:, -1]][query]
+    is_tied[top] = False
+    return Neighbours(row[top], r2[top], query[is_tied], row[is_tied])
 
 
 def _kth(d2: Floats, k: int) -> Floats:

@@ -21,7 +21,7 @@ class Voters:
     def __init__(
         self, queries: Floats, train: Floats, codes: Ints, most: int, exclude: Exclude | None = None
     ) -> None:
-        self._batches = [_Ballots(found, codes) for found in search(queries, train, most, exclude)]
+        self._batches = search(queries, train, most, exclude, lambda found: _Ballots(found, codes))
         self.index = np.concatenate([ballots.index for ballots in self._batches])
         self.r2 = np.concatenate([ballots.r2 for ballots in self._batches])
 

@@ -127,11 +127,27 @@ def test_a_tree_finds_the_same_neighbours_and_ties(decimals, exclude, small_bloc
         r2[exclude[:, None] == exclude] = np.inf
     elif exclude is not None:
         r2[np.abs(row[:, None] - row) <= exclude] = np.inf
-    found = list(neighbours.search(x, x, 3, exclude))
+    found = neighbours.search(x, x, 3, exclude, lambda batch: batch)
     expected = r2.argsort(axis=1, kind="stable")[:, :3]
     assert_array_equal(np.concatenate([batch.rows for batch in found]), expected)
     ties = np.sum(r2 <= r2[row, expected[:, -1], None]) - expected.size
     assert sum(len(batch.tied_row) for batch in found) == ties
+
+
+@pytest.mark.parametrize("k", [1, 4, 30])
+@pytest.mark.parametrize("d", [2, 7, 40])
+@pytest.mark.parametrize("period", [1, 2, 70, 75])
+def test_the_nearest_rows_are_those_of_a_full_sort(k, d, period):
+    # Rows that repeat with a period put a query's neighbours into few piles, and a row's group
+    # empties whole piles.
+    rng = np.random.default_rng(k)
+    row = np.arange(2250)
+    x = 50 * rng.normal(size=(period, d))[row % period] + rng.normal(size=(len(row), d))
+    groups = (row % 75 == 0).astype(int)
+    r2 = np.where(groups[:, None] == groups, np.inf, cdist(x, x, "sqeuclidean"))
+    rows, found = neighbours.nearest(x, x, k, groups)
+    assert_array_equal(rows, r2.argsort(axis=1)[:, :k])
+    assert_allclose(found, np.sort(r2, axis=1)[:, :k], rtol=1e-13)
 
 
 @pytest.mark.parametrize("decimals", [0, 1, 9])
