@@ -67,7 +67,7 @@ def column_kind(
     """The order of the rows has no say. A column that is `kept` is a feature, or else an error."""
     if column.dtype.kind == "M":
         kind = Kind.TIME
-    elif column.dtype != "category" and _holds_numbers(column, number_format):
+    elif column.dtype.name != "category" and _holds_numbers(column, number_format):
         return Kind.NUMERIC if kept else _kind_of_numbers(name, as_numbers(column, number_format))
     else:
         kind = _kind_of_text(name, column)
@@ -132,7 +132,7 @@ def _kind_of_numbers(name: Hashable, x: Floats) -> Kind:
         return Kind.TIME
     if len(values) == len(x) >= FEW_VALUES:
         steps = np.diff(values)
-        evenly_spaced = np.allclose(steps / steps[0], 1)
+        evenly_spaced = np.abs(steps / steps[0] - 1).max() < 1e-5
         if evenly_spaced and is_named_like_a_time(name):
             return Kind.TIME
         counts_with_holes = len(x) >= 2 * FEW_VALUES and steps.mean() < 2  # rows were deleted

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import pandas as pd
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
@@ -12,7 +12,6 @@ from .. import scoring
 from .._core.arrays import Ints
 from ..sklearn import SoftNearestNeighbours
 from .cross_validation import CrossValidator, EncodedFold, HeldOut
-from .splits import Fold
 
 SOFT, LEARNED, FOREST = "soft nearest neighbours", "learned distance", "random forest"
 MODELS: dict[str, BaseEstimator] = {
@@ -21,15 +20,14 @@ MODELS: dict[str, BaseEstimator] = {
     "logistic regression": LogisticRegression(max_iter=1000),
     FOREST: RandomForestClassifier(),
 }
-FOREST_ROWS = 5000
+# Rows × classes. Every node of every tree holds a number for each class, so that a forest of this
+# size takes about half a gigabyte.
+MAX_FOREST_SIZE = 1_000_000
 
 
-def comparison_models(n_rows: int) -> dict[str, BaseEstimator]:
-    """On a long table the forest would take most of the time, so each tree gets a sample."""
-    models = dict(MODELS)
-    if n_rows > FOREST_ROWS:
-        models[FOREST] = clone(models[FOREST]).set_params(max_samples=FOREST_ROWS / n_rows)
-    return models
+def comparison_models(n_rows: int, n_classes: int) -> dict[str, BaseEstimator]:
+    too_large = [FOREST] if n_rows * n_classes > MAX_FOREST_SIZE else []
+    return {name: model for name, model in MODELS.items() if name not in too_large}
 
 
 def accuracy(predicted: Ints, truth: Ints, balanced: bool) -> float:
@@ -40,7 +38,10 @@ def accuracy(predicted: Ints, truth: Ints, balanced: bool) -> float:
 def compare_models(
     results: dict[str, HeldOut], truth: Ints, units: Ints, balanced: bool
 ) -> pd.DataFrame:
-    """A row for each model. The p-value is for its difference from the first model."""
+    """A row for each model. The p-value is for its difference from the first model.
+
+    A comparison model that was not run gets NaN.
+    """
     first = next(iter(results.values())).predicted
     groups = units if len(set(units)) < len(units) else None
     rows = {}
@@ -51,7 +52,8 @@ def compare_models(
             "balanced_accuracy": accuracy(result.predicted, truth, balanced=True),
             "p_value": test.p_value,
         }
-    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+    names = pd.Index([*(rows | MODELS)], name="model")
+    return pd.DataFrame.from_dict(rows, orient="index").reindex(names)
 
 
 def feature_shares(
@@ -59,24 +61,24 @@ def feature_shares(
 ) -> pd.Series:
     """Each feature's share of the mean squared learned distance, averaged over the folds."""
     totals = dict.fromkeys(features, 0.0)
-    for classifier, fold in zip(learned.classifiers, folds, strict=True):
-        terms = getattr(classifier, "weights_", 0) * fold.x_train.var(axis=0)
-        for name, share in zip(fold.encoder.sources_, terms / (terms.sum() or 1), strict=True):
+    for weights, fold in zip(learned.weights, folds, strict=True):
+        terms = weights * fold.x_train.var(axis=0)
+        for name, share in zip(fold.sources, terms / (terms.sum() or 1), strict=True):
             totals[name] += share
     shares = pd.Series(totals, name="share of the distance")
     return (shares / (shares.sum() or 1)).sort_values(ascending=False, kind="stable")
 
 
 def best_single_feature(
-    validator: CrossValidator, shares: pd.Series, folds: list[Fold]
+    validator: CrossValidator, shares: pd.Series, folds: list[EncodedFold]
 ) -> tuple[Hashable, float] | None:
     """The better for a small tree of the two features with most share, and its accuracy."""
     if len(shares) < 2:
         return None
-    table, accuracies = validator.table, {}
+    accuracies = {}
     tree = DecisionTreeClassifier(max_leaf_nodes=2 * len(validator.targets))
     for name in shares.index[:2]:
-        (result,) = validator.run([tree], validator.encode(folds, table.encoder(only=[name])))
-        truth = table.classes.codes[result.tested]
+        (result,) = validator.run([tree], [fold.only(name) for fold in folds])
+        truth = validator.codes[result.tested]
         accuracies[name] = accuracy(result.predicted, truth, validator.balanced)
     return max(accuracies.items(), key=lambda item: item[1])

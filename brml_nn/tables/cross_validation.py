@@ -1,6 +1,6 @@
 """Fit classifiers in every fold, and collect what they predict for the held-out rows."""
 
-import warnings
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.dummy import DummyClassifier
-from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
 from .._core.arrays import Floats, Ints
+from .._core.inputs import Classes
 from .._core.threads import in_threads
 from ..sklearn import SoftNearestNeighbours
-from .encoding import TableEncoder
 from .labelled_table import LabelledTable
 from .splits import Fold
 
@@ -24,9 +23,14 @@ class EncodedFold:
     """A fold's rows, encoded by an encoder that was fitted to its training rows alone."""
 
     fold: Fold
-    encoder: TableEncoder
+    sources: list[Hashable]  # the feature behind each encoded column
     x_train: Floats
     x_test: Floats
+
+    def only(self, feature: Hashable) -> "EncodedFold":
+        columns = [source == feature for source in self.sources]
+        sources = [feature] * sum(columns)
+        return EncodedFold(self.fold, sources, self.x_train[:, columns], self.x_test[:, columns])
 
 
 @dataclass(frozen=True)
@@ -35,67 +39,59 @@ class HeldOut:
 
     predicted : class codes
     probabilities : a column for each class, or None if they were not wanted or the model has none
-    classifiers : the fitted classifier of each fold
+    sigma2, weights : what each fold's classifier chose, if it is soft nearest neighbours
     """
 
     tested: Ints
     predicted: Ints
     probabilities: Floats | None
-    classifiers: list[BaseEstimator]
+    sigma2: list[float]
+    weights: list[Floats]
+
+
+def encode_folds(table: LabelledTable, folds: list[Fold]) -> list[EncodedFold]:
+    encoded = []
+    for fold in folds:
+        encoder = table.encoder()
+        x_train = encoder.fit_transform(table.rows.iloc[fold.train])
+        x_test = encoder.transform(table.rows.iloc[fold.test])
+        encoded.append(EncodedFold(fold, encoder.sources_, x_train, x_test))
+    return encoded
 
 
 class CrossValidator:
     """Fits classifiers to a table's rows. `targets` are its classes, as scikit-learn takes them."""
 
-    def __init__(self, table: LabelledTable, balanced: bool, seed: int) -> None:
-        self.table, self.balanced, self.seed = table, balanced, seed
-        labels = table.classes.labels
+    def __init__(self, classes: Classes, balanced: bool, seed: int) -> None:
+        self.codes, self.balanced, self.seed = classes.codes, balanced, seed
+        labels = classes.labels
         whole = labels.dtype.kind in "biu" or (labels.dtype.kind == "f" and not (labels % 1).any())
         self.targets = labels if whole else np.array([str(c) for c in labels], dtype=object)
 
-    def encode(self, folds: list[Fold], encoder: TableEncoder) -> list[EncodedFold]:
-        encoded, rows = [], self.table.rows
-        for fold in folds:
-            fitted = clone(encoder)
-            x_train = fitted.fit_transform(rows.iloc[fold.train])
-            x_test = fitted.transform(rows.iloc[fold.test])
-            encoded.append(EncodedFold(fold, fitted, x_train, x_test))
-        return encoded
+    def run(self, models: list[BaseEstimator], folds: list[EncodedFold]) -> list[HeldOut]:
+        """Each model's results. Only the first model is asked for probabilities."""
 
-    def run(
-        self, models: list[BaseEstimator], folds: list[EncodedFold], probabilities: bool = False
-    ) -> list[HeldOut]:
-        """Each model's results. With `probabilities`, the first model gives those too."""
+        def fit_and_predict(task: tuple[BaseEstimator, EncodedFold]) -> tuple:
+            model, each = task
+            fitted = self.fit(model, each.x_train, each.fold)
+            wanted = model is models[0] and hasattr(model, "predict_proba")
+            predicted, p = self._predict(fitted, each.x_test, wanted)
+            # The classifier itself is let go, since a forest can take hundreds of megabytes.
+            return predicted, p, getattr(fitted, "sigma2_", np.inf), getattr(fitted, "weights_", 0)
 
-        def fit_and_predict(task: tuple[int, EncodedFold]) -> tuple:
-            number, each = task
-            fitted = self._fit(models[number], each.x_train, each.fold)
-            wanted = probabilities and number == 0 and hasattr(models[0], "predict_proba")
-            return fitted, *self._predict(fitted, each.x_test, wanted)
-
-        tasks = list(product(range(len(models)), folds))
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            outcomes = in_threads(fit_and_predict, tasks, "Cross-validation")
-
+        outcomes = in_threads(fit_and_predict, list(product(models, folds)), "Cross-validation")
         tested = np.concatenate([each.fold.test for each in folds])
         order, results = tested.argsort(), []
-        for start in range(0, len(tasks), len(folds)):
-            fitted, predicted, p = zip(*outcomes[start : start + len(folds)], strict=True)
+        for start in range(0, len(outcomes), len(folds)):
+            predicted, p, sigma2, weights = zip(*outcomes[start : start + len(folds)], strict=True)
+            all_predicted = np.hstack(predicted)[order]
             all_p = None if p[0] is None else np.vstack(p)[order]
-            results.append(HeldOut(tested[order], np.hstack(predicted)[order], all_p, list(fitted)))
+            results.append(HeldOut(tested[order], all_predicted, all_p, [*sigma2], [*weights]))
         return results
 
-    def fit_all_rows(self, model: BaseEstimator, tuning_groups: Ints) -> Pipeline:
-        encoder, rows = self.table.encoder(), np.arange(len(self.table.rows))
-        x = encoder.fit_transform(self.table.rows)
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            classifier = self._fit(model, x, Fold(rows, rows[:0], tuning_groups))
-        return Pipeline([("columns", encoder), ("classifier", classifier)])
-
-    def _fit(self, model: BaseEstimator, x: Floats, fold: Fold) -> BaseEstimator:
-        y = self.targets[self.table.classes.codes[fold.train]]
+    def fit(self, model: BaseEstimator, x: Floats, fold: Fold) -> BaseEstimator:
+        """A copy of the model, fitted to `x`, which holds the fold's training rows."""
+        y = self.targets[self.codes[fold.train]]
         nothing_to_learn = len(set(y)) == 1 or not np.ptp(x, axis=0).any()
         classifier = DummyClassifier() if nothing_to_learn else self._configure(model)
         x = x.copy()  # the models share it, and one may work in place

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Hashable
 from typing import TYPE_CHECKING
 
@@ -61,4 +62,7 @@ def evaluate(
         )
     folds, seed = check_int(folds, "folds", 2, MAX_FOLDS), check_int(seed, "seed", 0, 2**32 - 1)
     labelled = LabelledTable(table, label, groups if time is None else None, time, drop, keep)
-    return run_evaluation(labelled, model, bool(balanced), folds, seed)
+    with warnings.catch_warnings():
+        # scikit-learn takes many small classes for a quantity. `labels` has a check of its own.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return run_evaluation(labelled, model, bool(balanced), folds, seed)

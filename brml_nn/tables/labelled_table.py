@@ -1,6 +1,6 @@
 """A table as `evaluate` and `prepare` both see it: its labelled rows, and its columns' kinds."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
@@ -71,7 +71,7 @@ class LabelledTable:
         self.number_formats = {}
         columns = self.rows[[name for name in names if name not in drop]]
         for name, column in columns.items():
-            is_text = column.dtype != "category" and not is_numeric(column)
+            is_text = not is_numeric(column) and column.dtype != "category"
             if is_text and (number_format := find_number_format(column)):
                 self.number_formats[name] = number_format
         # A counter's values are all different only once rows that were pasted twice are set aside.
@@ -101,17 +101,14 @@ class LabelledTable:
         """The reason for leaving out each column that is not of a kind that is `used`."""
         return {name: kind.value for name, kind in self.kinds.items() if kind not in used}
 
-    def encoder(self, only: Collection[Hashable] | None = None) -> TableEncoder:
-        """A new encoder for all the features, or for `only` some."""
+    def encoder(self) -> TableEncoder:
+        """A new encoder for all the features."""
         if not self.features:
             raise ValueError(
                 f"No column is left to use as a feature. Left out: {self.left_out()}. "
                 "Name any that is a feature in keep=."
             )
         numeric, categorical = self.columns(Kind.NUMERIC), self.columns(Kind.CATEGORICAL)
-        if only is not None:
-            numeric = [name for name in numeric if name in only]
-            categorical = [name for name in categorical if name in only]
         return TableEncoder(numeric, categorical, self.number_formats, self.keep)
 
 

@@ -129,7 +129,7 @@ def prepare(
     if len(labelled.rows) >= max(MIN_ROWS_TO_TEST, 2 * len(labelled.classes.labels)):
         found = find_dependence(labelled, seed=0)
     names, dropped = labelled.columns(Kind.NUMERIC), labelled.left_out(Kind.NUMERIC)
-    encoder = labelled.encoder(only=names).fit(labelled.rows)
+    encoder = labelled.encoder().set_params(categorical=[]).fit(labelled.rows)
     if not names:
         raise ValueError(f"No numeric feature is left. Dropped: {dropped}.")
 
@@ -142,7 +142,7 @@ def prepare(
         raise ValueError(
             f"Every row has a missing value. The emptiest column is {counts.index[0]!r}."
         )
-    types = {name: table[name].dtype for name in names if is_numeric(table[name])}
+    types = {name: column.dtype for name, column in table[names].items() if is_numeric(column)}
 
     used, dependence = complete[labelled.positions], None
     notes = changed_cells(labelled.spellings, encoder.unread_cells(labelled.rows))

@@ -167,7 +167,7 @@ class Evaluation(Report):
     def _headline(self) -> Headline:
         details = self._details
         measure = "balanced_accuracy" if details.balanced else "accuracy"
-        others = {} if self.rivals is None else self.rivals[measure].iloc[1:].to_dict()
+        others = {} if self.rivals is None else self.rivals[measure].iloc[1:].dropna().to_dict()
         if details.balanced:
             return Headline(
                 name="Balanced accuracy",

@@ -5,21 +5,22 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
 
 from .. import scoring
 from .._core import limits
-from .._core.arrays import Bools, Ints, Labels
+from .._core.arrays import Bools, Floats, Ints, Labels
 from .._core.intervals import grouped_interval
 from .._core.neighbours import nearest
 from . import comparison
 from .columns import Kind, looks_like_dates
-from .cross_validation import CrossValidator, EncodedFold, HeldOut, check_classifier
+from .cross_validation import CrossValidator, EncodedFold, HeldOut, check_classifier, encode_folds
 from .dependence import Dependence, find_dependence
 from .encoding import TableEncoder
 from .labelled_table import LabelledTable
 from .labels import check_is_classification
 from .report import Details, Evaluation
-from .splits import make_splits
+from .splits import Fold, make_splits
 
 EXPLORED_ROWS = 2500
 # Each row trains the classifiers that test the others, so cross-validated errors are correlated.
@@ -33,7 +34,7 @@ def run_evaluation(
     labels, codes, all_rows = table.classes.labels, table.classes.codes, np.arange(len(table.rows))
     check_is_classification(table.labels)
     limits.require_pairs(len(codes), len(codes))
-    models = comparison.comparison_models(len(codes))
+    models = comparison.comparison_models(len(codes), len(labels))
     if model is not None:
         check_classifier(model)
         models = {type(model).__name__: model} | models
@@ -47,16 +48,18 @@ def run_evaluation(
     splits = make_splits(validation, dependence.key, original, codes, n_folds, seed)
     rows_are_independent = validation == "shuffled" and (original == all_rows).all()
 
-    validator = CrossValidator(table, balanced, seed)
-    folds = validator.encode(splits.folds, table.encoder())
-    each_result = validator.run(list(models.values()), folds, probabilities=True)
+    validator = CrossValidator(table.classes, balanced, seed)
+    folds = encode_folds(table, splits.folds)
+    each_result = validator.run(list(models.values()), folds)
     results = dict(zip(models, each_result, strict=True))
     main = shuffled = each_result[0]
     if not rows_are_independent:
-        shuffled_folds = validator.encode(shuffled_splits.folds, table.encoder())
-        (shuffled,) = validator.run([main_model], shuffled_folds)
-    pipeline = validator.fit_all_rows(main_model, splits.units[original])
+        (shuffled,) = validator.run([main_model], encode_folds(table, shuffled_splits.folds))
     shares = comparison.feature_shares(table.features, results[comparison.LEARNED], folds)
+
+    encoder = table.encoder()
+    x = encoder.fit_transform(table.rows)
+    classifier = validator.fit(main_model, x, Fold(all_rows, all_rows[:0], splits.units[original]))
 
     truth, units, index = codes[main.tested], splits.units[main.tested], table.rows.index
     right = main.predicted == truth
@@ -78,8 +81,8 @@ def run_evaluation(
         duplicates=tuple(
             (index[row], index[original[row]]) for row in all_rows[original < all_rows]
         ),
-        best_single_feature=comparison.best_single_feature(validator, shares, splits.folds),
-        **_describe_columns(table, pipeline[0]),
+        best_single_feature=comparison.best_single_feature(validator, shares, folds),
+        **_describe_columns(table, encoder),
     )
     with_sigma2 = main if hasattr(model, "sigma2") else results[comparison.SOFT]
     probabilities = None
@@ -92,17 +95,17 @@ def run_evaluation(
         interval=interval(right, units),
         baseline=float(np.bincount(truth).max() / len(truth)),
         shuffled_accuracy=comparison.accuracy(shuffled.predicted, codes, balanced=False),
-        sigma2=[getattr(fitted, "sigma2_", np.inf) for fitted in with_sigma2.classifiers],
+        sigma2=with_sigma2.sigma2,
         iid=dependence.iid,
         dropped_columns=table.left_out(Kind.NUMERIC, Kind.CATEGORICAL),
-        model=pipeline,
+        model=Pipeline([("columns", encoder), ("classifier", classifier)]),
         probabilities=probabilities,
         mistakes=_mistakes(table, main, folds),
         rivals=comparison.compare_models(results, truth, units, balanced),
         weights=shares,
         splits=[(table.positions[f.train], table.positions[f.test]) for f in splits.folds],
         _details=details,
-        _sample=_sample(table, None if rows_are_independent else splits.units),
+        _sample=_sample(table, x, None if rows_are_independent else splits.units),
         _labels=dict(zip(validator.targets, labels, strict=True)),
     )
 
@@ -181,11 +184,13 @@ def _mistakes(table: LabelledTable, result: HeldOut, folds: list[EncodedFold]) -
     return frame.sort_values("probability", ascending=False, kind="stable")
 
 
-def _sample(table: LabelledTable, units: Ints | None) -> tuple[pd.DataFrame, Labels, Ints | None]:
+def _sample(
+    table: LabelledTable, x: Floats, units: Ints | None
+) -> tuple[pd.DataFrame, Labels, Ints | None]:
     """Some encoded rows for the explorers, with their labels and units."""
-    encoder = table.encoder()
-    x, labels = encoder.fit_transform(table.rows), table.classes.labels[table.classes.codes]
+    labels = table.classes.labels[table.classes.codes]
     rows = np.sort(np.random.default_rng(0).permutation(len(x))[:EXPLORED_ROWS])
-    names = None if encoder.categorical else [f"{name}, standardised" for name in encoder.numeric]
+    all_numeric = not table.columns(Kind.CATEGORICAL)
+    names = [f"{name}, standardised" for name in table.features] if all_numeric else None
     frame = pd.DataFrame(x[rows], columns=names)
     return frame, labels[rows], None if units is None else units[rows]

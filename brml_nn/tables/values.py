@@ -28,7 +28,7 @@ class NumberFormat(NamedTuple):
 
 
 def is_numeric(column: pd.Series) -> bool:
-    return column.infer_objects().dtype.kind in "biuf"
+    return column.dtype.kind in "biuf" or column.infer_objects().dtype.kind in "biuf"
 
 
 def as_numbers(column: pd.Series, number_format: NumberFormat | None = None) -> Floats:
@@ -38,8 +38,8 @@ def as_numbers(column: pd.Series, number_format: NumberFormat | None = None) -> 
     elif not is_numeric(column):
         codes, distinct = _factorize(column)
         cells = [_read_cell(cell, number_format) for cell in distinct]
-        column = pd.Series(np.array([*cells, None], dtype=object)[codes])
-    x = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+        column = pd.to_numeric(pd.Series([*cells, None], dtype=object), errors="coerce").iloc[codes]
+    x = column.to_numpy(float, na_value=np.nan)
     return np.where(np.isfinite(x), x, np.nan)
 
 
@@ -47,7 +47,7 @@ def _read_cell(cell: object, number_format: NumberFormat | None) -> object:
     if not isinstance(cell, str):
         return cell
     if number_format is None:
-        return BOOLEANS.get(cell, as_text(cell))
+        return BOOLEANS.get(cell, tidy_text(cell))
     number, unit = split_unit(cell)
     fits = unit in ("", number_format.unit) and number_format.decimal in decimal_marks([number])
     return parse(number, number_format.decimal) if fits else None
@@ -55,7 +55,7 @@ def _read_cell(cell: object, number_format: NumberFormat | None) -> object:
 
 def split_unit(cell: str) -> tuple[str, str]:
     """`-$1,200` gives ("-1,200", "$"). Text that is not a number gives ("", "")."""
-    match = NUMBER_WITH_UNIT.fullmatch(as_text(cell))
+    match = NUMBER_WITH_UNIT.fullmatch(tidy_text(cell))
     if match is None:
         return "", ""
     return match["sign"] + match["digits"], (match["before"] or "") + (match["after"] or "")
@@ -89,7 +89,7 @@ def find_number_format(column: pd.Series) -> NumberFormat | None:
 def unread_cells(column: pd.Series, numbers: Floats) -> pd.Series:
     """As text, the cells that are NaN in `numbers`, although they are not blank, "NA" or so."""
     cells = column[column.notna().to_numpy() & np.isnan(numbers)]
-    text = cells.astype(object).map(as_text).astype(object)
+    text = cells.astype(object).map(tidy_text).astype(object)
     return text[~text.isin(NO_NUMBER)]
 
 
@@ -102,11 +102,13 @@ def as_words(column: pd.Series, as_written: bool = False) -> np.ndarray:
 
 def as_group_codes(column: pd.Series) -> Ints:
     """A number from 0 for each row's value. A row whose value is missing is a group by itself."""
-    values = column if is_numeric(column) else pd.Series(as_words(column)).replace("", None)
-    codes = pd.factorize(values, sort=True)[0]
-    missing = (codes < 0) | column.isin(NO_NUMBER).to_numpy()
+    if not is_numeric(column):
+        words = as_words(column)
+        column = pd.Series(words).mask((words == "") | column.isin(NO_NUMBER).to_numpy())
+    codes = pd.factorize(column, sort=True)[0]
+    missing = codes < 0
     codes[missing] = codes.max() + 1 + np.arange(missing.sum())
-    return pd.factorize(codes, sort=True)[0].astype(np.int64)
+    return codes.astype(np.int64)
 
 
 def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
@@ -120,7 +122,7 @@ def _factorize(column: pd.Series) -> tuple[np.ndarray, pd.Index]:
         ) from None
 
 
-def as_text(cell: object) -> str:
+def tidy_text(cell: object) -> str:
     """A cell's text, without spare spaces or a full stop after a word."""
     if isinstance(cell, float | np.floating) and float(cell).is_integer():
         cell = int(cell)  # one missing value in a column turns every 1 into 1.0
@@ -129,7 +131,7 @@ def as_text(cell: object) -> str:
 
 
 def _normalise(cell: object, keep_case: bool) -> str:
-    return as_text(cell) if keep_case else as_text(cell).casefold()
+    return tidy_text(cell) if keep_case else tidy_text(cell).casefold()
 
 
 def merged_spellings(column: pd.Series, as_written: bool = False) -> dict[str, str]:
@@ -138,7 +140,7 @@ def merged_spellings(column: pd.Series, as_written: bool = False) -> dict[str, s
     cells, counts = np.unique([c for c in column if isinstance(c, str)], return_counts=True)
     for cell in cells[np.argsort(-counts, kind="stable")].tolist():
         spellings.setdefault(_normalise(cell, as_written), []).append(cell)
-    cased = [word for word, each in spellings.items() if len(set(map(as_text, each))) > 1]
+    cased = [word for word, each in spellings.items() if len(set(map(tidy_text, each))) > 1]
     if not (set(cased) <= SHORT_WORDS or any(map(_is_a_word, cased))):
         raise ValueError(
             f"Column {column.name!r} has {' and '.join(map(repr, spellings[cased[0]]))}, which "

@@ -110,6 +110,8 @@ def _comparisons(report: Evaluation) -> dict[str, str]:
             for name, accuracy in best_first
             if accuracy > headline.value and report.rivals["p_value"][name] <= level
         )
+        if not_run := listed(report.rivals.index[report.rivals["accuracy"].isna()]):
+            lines["not compared"] = f"{not_run}, as so many rows and classes need too much memory"
     if details.best_single_feature:
         feature, accuracy = details.best_single_feature
         gain, whole_gain = accuracy - headline.baseline, headline.value - headline.baseline

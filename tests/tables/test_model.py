@@ -23,6 +23,7 @@ from sklearn.svm import SVC
 import brml_nn as nn
 from brml_nn import explore, plots, scoring
 from brml_nn._core.bundled_files import NOTEBOOKS
+from brml_nn.tables import comparison
 
 TABLE = clouds(shift=1.5).assign(
     kind=np.random.default_rng(0).choice(list("uvw"), 60), id=np.arange(60) ** 2
@@ -150,6 +151,16 @@ def test_other_models_score_what_scikit_learn_gives_on_the_same_folds(report, na
     assert line.p_value == scoring.compare(predicted, report.predictions, TABLE.y).p_value
     assert f"{name} {line.accuracy:.1%}" in plots.evaluation(report).description
     assert "\n  clearly better" not in repr(report)
+
+
+def test_a_forest_that_would_be_too_large_is_left_out_and_the_report_says_so(report, monkeypatch):
+    monkeypatch.setattr(comparison, "MAX_FOREST_SIZE", 60 * 2 - 1)
+    without = nn.evaluate(TABLE, "y", folds=3)
+    assert without.rivals.loc["random forest"].isna().all()
+    pd.testing.assert_frame_equal(without.rivals.dropna(), report.rivals.drop("random forest"))
+    assert re.search("not compared +random forest", repr(without))
+    assert "not compared" not in repr(report)
+    assert "forest" not in plots.evaluation(without).description
 
 
 @pytest.mark.slow

@@ -4,12 +4,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
+from scipy.stats.contingency import crosstab
 
 from ..._core.arrays import Ints
 from ..columns import Kind, is_hour_of_day, is_named_like_a_time
 from .encoded_table import EncodedTable
-from .probe import chance_of_differing, is_clear_drop, pair_codes
+from .probe import chance_of_differing, is_clear_drop, n_exceptions, pair_codes
 
 MIN_GROUPS = 4
 MIN_LIFT = 0.3
@@ -39,9 +39,7 @@ class Grouping:
 
         A few exceptions are allowed, such as a birthday or a missing value.
         """
-        pairs = pair_codes(self.codes, other.codes)
-        commonest = pd.Series(np.bincount(pairs)[pairs]).groupby(self.codes).max()
-        return len(pairs) - commonest.sum() <= 0.1 * (len(pairs) - self.count)
+        return n_exceptions(self.codes, other.codes) <= 0.1 * (len(self.codes) - self.count)
 
 
 def candidate_groupings(data: EncodedTable) -> list[Grouping]:
@@ -117,12 +115,12 @@ def accuracy_if_it_fixes_label(data: EncodedTable, grouping: Grouping) -> float 
     Numbers are ordered if the label changes only a few times along them, as it may along the hour.
     """
     codes, labels = grouping.codes[data.originals], data.labels[data.originals]
-    counts = pd.crosstab(codes, labels).to_numpy()
+    counts = crosstab(codes, labels).count
     n_values, n_classes = counts.shape
     if not max(MANY_VALUES, n_classes + 1) <= n_values <= len(labels) / 2:
         return None
     differ = chance_of_differing(labels)
-    exceptions = len(labels) - counts.max(axis=1).sum()
+    exceptions = n_exceptions(codes, labels)
     if exceptions >= 0.2 * differ * (len(labels) - n_values):
         return None
     if grouping.kind == Kind.NUMERIC:

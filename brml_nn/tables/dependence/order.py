@@ -13,7 +13,7 @@ from ...iid import IIDResult, check_iid
 from ..columns import Kind, is_hour_of_day, is_named_like_a_time, looks_like_dates
 from ..values import FEW_VALUES, as_group_codes, is_numeric
 from .encoded_table import EncodedTable
-from .probe import chance_of_differing, is_clear_drop, pair_codes
+from .probe import chance_of_differing, is_clear_drop, n_exceptions, pair_codes
 from .times import rough_time_ranks
 
 PERMUTATIONS = 199
@@ -101,10 +101,10 @@ def _is_sorted(data: EncodedTable, name: Hashable, rows: Ints, cells: Ints) -> b
     steps = np.diff(values)[np.diff(cells) == 0]
     if not steps.any() or (numeric and steps.min() < 0 < steps.max()):
         return False
-    pairs = pair_codes(cells, np.unique(values, return_inverse=True)[1])
+    codes = np.unique(values, return_inverse=True)[1]
+    pairs = pair_codes(cells, codes)
     one_run_each = np.count_nonzero(np.diff(pairs)) == pairs.max()
-    commonest_in_cell = pd.Series(np.bincount(pairs)[pairs]).groupby(cells).max()
-    return one_run_each and len(values) - commonest_in_cell.sum() >= MIN_SORTED_ROWS
+    return one_run_each and n_exceptions(cells, codes) >= MIN_SORTED_ROWS
 
 
 def _strata(data: EncodedTable, sorted_by: list[Hashable], rows: Ints) -> Ints:

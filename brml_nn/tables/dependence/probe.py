@@ -92,6 +92,14 @@ def pair_codes(first: Ints, second: Ints) -> Ints:
     return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
 
 
+def n_exceptions(groups: Ints, values: Ints) -> int:
+    """How many rows have another value than the commonest in their group. Both are codes."""
+    pairs = pair_codes(groups, values)
+    commonest = np.zeros(groups.max() + 1, dtype=np.int64)
+    np.maximum.at(commonest, groups, np.bincount(pairs)[pairs])
+    return len(groups) - int(commonest.sum())
+
+
 def chance_of_differing(labels: Ints) -> float:
     """The probability that two random rows have different labels."""
     return float(1 - np.square(np.bincount(labels) / len(labels)).sum())
