@@ -13,7 +13,7 @@ from nbgrader.coursedir import CourseDirectory
 from . import report
 from .course import COURSE_ID
 from .course_template.marking.register import Register
-from .matching import find_column, find_rows, why_no_row_fits
+from .matching import RowFinder, find_column, why_no_row_fits
 from .scales import Scale, find_scale, parse_number
 from .sheets import MarksColumn, Row, Sheet
 from .upgrading import require_course
@@ -47,8 +47,9 @@ def grades(
     table = Sheet(sheet)
     titles = {sender.title for sender in register.senders.values() if sender.title}
     target = find_column(table, column, assignment, titles, other_assignments)
-    works += _only_set_aside(register, table, {work.student for work in works})
-    places = {work.student: find_rows(table, work.sender) for work in works}
+    rows = RowFinder(table)
+    works += _only_set_aside(register, rows, {work.student for work in works})
+    places = {work.student: rows.find(work.sender) for work in works}
     if not any(places.values()):
         raise ValueError(why_no_row_fits(table, places))
     scale = find_scale(table, target, out_of)
@@ -115,12 +116,12 @@ def _decide(
     return marks, lists
 
 
-def _only_set_aside(register: Register, sheet: Sheet, collected: set[str]) -> list[Work]:
+def _only_set_aside(register: Register, rows: RowFinder, collected: set[str]) -> list[Work]:
     """The students in the sheet who handed something in, none of which could be collected."""
     works = []
     for student in sorted({entry.student for entry in register.set_aside} - collected):
         sender = register.sender(student)
-        if register.files_holding_mark(student) and find_rows(sheet, sender):
+        if register.files_holding_mark(student) and rows.find(sender):
             works.append(Work(student, sender))
     return works
 

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection
 
 from .course_template.marking.platforms import Sender, as_id, is_anonymous, moodle_name
-from .sheets import MarksColumn, Row, Sheet
+from .sheets import MarksColumn, Sheet
 
 
 def find_column(
@@ -35,23 +36,35 @@ def find_column(
     return found[0]
 
 
-def find_rows(sheet: Sheet, sender: Sender) -> list[int]:
-    """The place of every row that may be this student's."""
-    same_platform = sender.platform == sheet.platform
-    moodle_number = re.fullmatch(r".+_(\d+)", sender.id) if sheet.platform == "moodle" else None
-    groups = {as_id(name) for row in sheet.students.values() for name in sheet.cells(row, "group")}
+class RowFinder:
+    """A sheet's rows, filed under each thing by which a platform's zip may name a student."""
 
-    def fits(row: Row) -> bool:
-        if same_platform and sheet.platform == "brightspace":  # Its zip and sheet share only names.
-            return sorted(_words(sender.name).split()) == sorted(_words(sheet.name(row)).split())
-        if moodle_number:
+    def __init__(self, sheet: Sheet) -> None:
+        self.platform = sheet.platform
+        self.groups: set[str] = set()
+        self.places: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for place, row in sheet.students.items():
+            self.groups.update(as_id(name) for name in sheet.cells(row, "group"))
+            ids = [as_id(text).casefold() for text in sheet.ids(row)]
+            keys = {
+                ("name", *sorted(_words(sheet.name(row)).split())),
+                ("number", *re.findall(r"\d+", ids[0])),
+                ("main id", ids[0]),
+                *(("any id", text) for text in ids),
+            }
+            for key in keys:
+                self.places[key].append(place)
+
+    def find(self, sender: Sender) -> list[int]:
+        """The place of every row that may be this student's."""
+        same_platform = sender.platform == self.platform
+        if same_platform and self.platform == "brightspace":  # Its zip and sheet share only names.
+            return self.places["name", *sorted(_words(sender.name).split())]
+        if self.platform == "moodle" and (number := re.fullmatch(r".+_(\d+)", sender.id)):
             # A group's work bears the group's number, which may also be a participant's.
-            same_number = re.findall(r"\d+", sheet.ids(row)[0]) == [moodle_number[1]]
-            return same_number and moodle_name(sender.id) not in groups
-        ids = sheet.ids(row)[:1] if same_platform else sheet.ids(row)
-        return sender.id.casefold() in [as_id(text).casefold() for text in ids]
-
-    return [place for place, row in sheet.students.items() if fits(row)]
+            is_group = moodle_name(sender.id) in self.groups
+            return [] if is_group else self.places["number", number[1]]
+        return self.places["main id" if same_platform else "any id", sender.id.casefold()]
 
 
 def why_no_row_fits(sheet: Sheet, students: Collection[str]) -> str:
