@@ -237,7 +237,7 @@ def test_plain_words_stay_words(tmp_path):
     words = 'if a<b & "c" <i>'
     question = Question("Which?", 0, 0, (Mistake(1, 0, words),), "So.", ("ok", words))
     kind = Kind(1, "01-odd", "In/out & <up>", lambda _: question)
-    files = quiz_files(Quiz([draw_variants(kind, 1, 0)], minutes=4, seed=0))
+    files = quiz_files(Quiz(draw_variants([kind], 1, 0), minutes=4, seed=0))
     root = ElementTree.fromstring(files["moodle.xml"])
     assert root.findtext(".//category/text").endswith("/01 In//out & <up>")
     for text in (root.findall(".//answer/text")[1].text, root.findall(".//feedback/text")[1].text):
@@ -273,6 +273,15 @@ def test_bad_options_are_named_and_nothing_is_made(tmp_path, options, error):
     with pytest.raises(SystemExit, match=error):
         cli.main(["quiz", str(tmp_path / "quiz"), *options.split()])
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_other_processes_draw_the_same_pictures(monkeypatch):
+    monkeypatch.setattr("brml_nn.classroom.quiz.variants.cpu_count", lambda: 2)
+    monkeypatch.setattr("brml_nn.classroom.quiz.variants.PICTURES_PER_PROCESS", 1)
+    illustrated = [kind for kind in KINDS if kind.draw(0).figure]
+    for kind, group in zip(illustrated, draw_variants(illustrated, 2, 5), strict=True):
+        assert [variant.png for variant in group] == [q.png() for q in kind.variants(2, 5)]
 
 
 def test_nothing_is_overwritten_even_if_it_appears_meanwhile(tmp_path, monkeypatch):

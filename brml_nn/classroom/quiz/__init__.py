@@ -8,8 +8,6 @@ import secrets
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
 from .formats import FILE_NAMES, quiz_files
 from .selection import choose, list_kinds, minutes_needed
 from .variants import Quiz, draw_variants
@@ -45,8 +43,7 @@ def write(
         raise ValueError(f"{folder} already holds {', '.join(taken)}. Name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
 
-    groups = [draw_variants(kind, variants, seed) for kind in tqdm(kinds, "Drawing", unit=" kinds")]
-    quiz = Quiz(groups, minutes or minutes_needed(kinds), seed)
+    quiz = Quiz(draw_variants(kinds, variants, seed), minutes or minutes_needed(kinds), seed)
     _write_all(folder, quiz_files(quiz))
     return (
         f"Wrote {', '.join(FILE_NAMES)} in {folder}.\n"

@@ -1,14 +1,19 @@
 """A quiz as plain data. Its variants are drawn once, and every file is written from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+
+from joblib import Parallel, cpu_count, delayed
+from tqdm import tqdm
 
 from ...exercises.bank.kind import Kind
 from ...exercises.checking.question import Question
 from .selection import marks
 from .written import WrittenQuestion
+
+PICTURES_PER_PROCESS = 40  # fewer would hardly repay the time that a process takes to start
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,25 @@ class Variant:
         return "choice" if self.question.options else "number"
 
 
-def draw_variants(kind: Kind, count: int, seed: int) -> list[Variant]:
-    """A variant of `kind` for each of `count` papers."""
-    variants = []
-    for paper_number, question in enumerate(kind.variants(count, seed), 1):
-        png = question.png() if isinstance(question, Question) else None
-        variants.append(Variant(kind, paper_number, question, png))
-    return variants
+def draw_variants(kinds: Sequence[Kind], count: int, seed: int) -> list[list[Variant]]:
+    """For each kind, a variant for each of `count` papers."""
+    drawn = {kind: kind.variants(count, seed) for kind in kinds}
+    pngs = _draw_pictures(set().union(*drawn.values()))
+    groups = []
+    for kind, questions in drawn.items():
+        numbered = enumerate(questions, 1)
+        groups.append([Variant(kind, n, question, pngs.get(question)) for n, question in numbered])
+    return groups
+
+
+def _draw_pictures(questions: Iterable[object]) -> dict[object, bytes]:
+    """The picture of each question that has one. They take most of a quiz's time."""
+    illustrated = [q for q in questions if isinstance(q, Question) and q.figure]
+    n_processes = min(cpu_count(), 1 + len(illustrated) // PICTURES_PER_PROCESS)
+    in_parallel = Parallel(n_processes, return_as="generator")
+    pngs = in_parallel(delayed(Question.png)(question) for question in illustrated)
+    progress = tqdm(pngs, "Drawing", len(illustrated), unit=" pictures", disable=not illustrated)
+    return dict(zip(illustrated, progress, strict=True))
 
 
 @dataclass(frozen=True)

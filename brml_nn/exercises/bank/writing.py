@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from math import isclose
 
@@ -77,14 +78,14 @@ def with_picture(
     When the picture is needed, `draw` is called with `grid` × `grid` axes. It should draw in greys,
     since exam papers are printed without colour.
     """
+    return replace(question, figure=partial(_make_figure, alt, draw, grid), alt=tidy(alt))
 
-    @under_defaults
-    def make_figure() -> Picture:
-        picture = figure(alt, columns=grid, nrows=grid)
-        picture.set(figwidth=PICTURE_WIDTH / 100, figheight=2.8 if grid == 1 else 3.6, dpi=200)
-        picture.set_layout_engine(None)
-        picture.subplots_adjust(**(MARGINS if grid == 1 else GRID_MARGINS))
-        draw(*picture.axes)
-        return picture
 
-    return replace(question, figure=make_figure, alt=tidy(alt))
+@under_defaults
+def _make_figure(alt: str, draw: Callable[..., object], grid: int) -> Picture:
+    picture = figure(alt, columns=grid, nrows=grid)
+    picture.set(figwidth=PICTURE_WIDTH / 100, figheight=2.8 if grid == 1 else 3.6, dpi=200)
+    picture.set_layout_engine(None)
+    picture.subplots_adjust(**(MARGINS if grid == 1 else GRID_MARGINS))
+    draw(*picture.axes)
+    return picture
