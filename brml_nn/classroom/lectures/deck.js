@@ -104,7 +104,6 @@ function deck(frame, screens, host) {
   const addressed = () => (location.hash.slice(1) - 1 in screens ? location.hash.slice(1) - 1 : place);
   addEventListener("hashchange", () => go(addressed()));
   go(addressed());
-  return { go, answer };
 }
 
 /** While the page prints, each screen's equation and explorer move to a sheet of their own. */

@@ -41,19 +41,6 @@ class Deck:
         parts = [self._frame, equations.add_class("equations"), stage.add_class("stage")]
         self.widget = widgets.Box([*parts, self._links]).add_class("brml-deck")
 
-    def go(self, place: int) -> None:
-        if 0 <= place < len(self.screens):
-            self.place = place
-            self._frame.send({"go": place})
-
-    def reveal(self) -> None:
-        self._frame.send({"answer": True})
-
-    def reset(self) -> None:
-        """Put this screen's sliders back, and hide its answer."""
-        self._frame.send({"answer": False})
-        self._put_back()
-
     def offer_links(self) -> None:
         links = []
         for suffix, kind in FORMATS.items():
@@ -68,14 +55,11 @@ class Deck:
             self.place = message["place"]
             self._withdraw_links()
         elif message["ask"] == "reset":
-            self._put_back()
+            self.explorers[self.place].reset().set(**self.screens[self.place].start)
         elif message["ask"] == "save":
             self.offer_links()
         else:
             self._frame.send({})  # a sign of life
-
-    def _put_back(self) -> None:
-        self.explorers[self.place].reset().set(**self.screens[self.place].start)
 
     def _withdraw_links(self, _: object = None) -> None:
         """They hold the frame as it was when Save was clicked."""

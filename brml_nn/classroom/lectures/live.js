@@ -5,7 +5,7 @@ const MISSED_BEATS = 4;
 
 export default {
   render({ model, el }) {
-    const show = deck(el, model.get("screens"), {
+    deck(el, model.get("screens"), {
       shown: (place) => model.send({ place }),
       reset: () => model.send({ ask: "reset" }),
       save: () => model.send({ ask: "save" }),
@@ -22,11 +22,9 @@ export default {
       model.send({ ask: "beat" });
     }, BEAT_MS);
 
-    model.on("msg:custom", (message) => {
+    model.on("msg:custom", () => {
       missed = 0;
       sign.textContent = "";
-      if ("go" in message) show.go(message.go);
-      if ("answer" in message) show.answer(message.answer);
     });
     return () => clearInterval(pulse);
   },

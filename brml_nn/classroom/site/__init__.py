@@ -68,7 +68,7 @@ def _write_site(scratch: Path, course: Course, max_frames: int) -> list[str]:
     notes = []
     try:
         runtime.write(site / "python")
-    except runtime.DownloadError as error:
+    except runtime.MissingToolError as error:
         notes.append(
             "This site has no editors: its coding exercises show hints and solutions only. "
             f"To have them, mend this and build again: {error}"
@@ -79,7 +79,7 @@ def _write_site(scratch: Path, course: Course, max_frames: int) -> list[str]:
         page: capture_job(str(lecture), f"record_lecture({lecture!r})")
         for page, lecture in course.lectures.items()
     }
-    pad = capture_job("the drawing pad", f"record_explorer({fragments.PAD!r})")
+    pad = capture_job("the drawing pad", f"record_plain({fragments.PAD!r})")
     run_all([*notebooks, *lectures.values(), pad], site, max_frames, course.own_folder)
     recordings = read_recordings(site)
     screens = {page: captured(job.notebook.cells[0], LECTURE) for page, job in lectures.items()}

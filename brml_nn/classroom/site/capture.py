@@ -47,15 +47,26 @@ def captured(cell: NotebookNode, mime_type: str) -> Any:
 
 
 class Capture:
-    """Writes into `site`. `label` stands for the notebook in the names of files."""
+    """Takes over this kernel's displays, and writes into `site`.
 
-    def __init__(self, site: Path, label: str, max_frames: int) -> None:
-        self.site, self.label, self.max_frames = site, label, max_frames
+    `label` stands for the notebook in the names of files.
+    """
+
+    def __init__(self, site: str, label: str, max_frames: int) -> None:
+        self.site, self.label, self.max_frames = Path(site), label, max_frames
         self.working_folder = Path.cwd()
         self.files_read: set[str] = set()
         self.cell_source = ""
         self.figure_numbers = count(1)
         self.recorded: dict[Explorer, str] = {}
+
+        shell = get_ipython()
+        shell.site_capture = self  # for the build's own cells; a notebook's variables stay its own
+        shell.events.register("pre_run_cell", self.before_cell)
+        shell.events.register("post_run_cell", self.after_cell)
+        shell.display_formatter.mimebundle_formatter.for_type(Explorer, self.show_explorer)
+        shell.display_formatter.mimebundle_formatter.for_type(Picture, self.show_figure)
+        sys.addaudithook(self.audit)
 
     def before_cell(self, info: Any) -> None:
         self.cell_source = info.raw_cell
@@ -75,6 +86,9 @@ class Capture:
         path = Path(os.path.abspath(os.fsdecode(file)))  # noqa: PTH100
         if path.is_relative_to(self.working_folder) and not flags & (os.O_WRONLY | os.O_TRUNC):
             self.files_read.add(path.relative_to(self.working_folder).as_posix())
+
+    def report_files_read(self) -> None:
+        publish_display_data({FILES_READ: sorted(self.files_read)})
 
     def show_figure(self, figure: Picture) -> tuple[dict[str, Any], dict[str, Any]]:
         """As the notebook shows it, and with its panels stacked for a phone."""
@@ -123,6 +137,17 @@ class Capture:
         self._record(explorer, name, [explorer.values])
         return name
 
+    def record_lecture(self, lecture: int | str) -> None:
+        """Record one of our lectures, by its number, or the lecture file of this name."""
+        if isinstance(lecture, int):
+            title, screens = f"Lecture {lecture}", list(LECTURES[lecture])
+        else:
+            loaded = load_lecture(Path(lecture))
+            title, screens = loaded.title, list(loaded.screens)
+            check_screens(screens, lecture)
+        recorded = [self.record_screen(screen) for screen in screens]
+        publish_display_data({LECTURE: {"title": title, "screens": recorded}})
+
     def record_screen(self, screen: Screen) -> dict[str, Any]:
         name = getattr(screen.explorer, "__name__", "explorer")
         is_plain = screen.explorer is getattr(explore, name, None) and not screen.data
@@ -146,37 +171,3 @@ class Capture:
     def _record(self, explorer: Explorer, name: str, settings: list[dict[str, Any]]) -> None:
         with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
             record(explorer, self.site / "explorers" / name, self.max_frames, settings)
-
-
-_capture: Capture
-
-
-def start(site: str, label: str, max_frames: int) -> None:
-    global _capture
-    _capture = Capture(Path(site), label, max_frames)
-    shell = get_ipython()
-    shell.events.register("pre_run_cell", _capture.before_cell)
-    shell.events.register("post_run_cell", _capture.after_cell)
-    shell.display_formatter.mimebundle_formatter.for_type(Explorer, _capture.show_explorer)
-    shell.display_formatter.mimebundle_formatter.for_type(Picture, _capture.show_figure)
-    sys.addaudithook(_capture.audit)
-
-
-def record_explorer(name: str) -> None:
-    _capture.record_plain(name)
-
-
-def record_lecture(lecture: int | str) -> None:
-    """Record one of our lectures, by its number, or the lecture file of this name."""
-    if isinstance(lecture, int):
-        title, screens = f"Lecture {lecture}", list(LECTURES[lecture])
-    else:
-        loaded = load_lecture(Path(lecture))
-        title, screens = loaded.title, list(loaded.screens)
-        check_screens(screens, lecture)
-    recorded = [_capture.record_screen(screen) for screen in screens]
-    publish_display_data({LECTURE: {"title": title, "screens": recorded}})
-
-
-def report_files_read() -> None:
-    publish_display_data({FILES_READ: sorted(_capture.files_read)})

@@ -24,7 +24,8 @@ def _constants(module: object, *names: str) -> dict[str, Any]:
 
 def _moons(_: StoreFile) -> dict[str, Any]:
     points, labels = toy.two_moons()
-    return {"points": points.tolist(), "labels": labels.tolist(), "COLOURS": COLOURS}
+    style = {"COLOURS": COLOURS, "HALO_AREA": lesson03.HALO_AREA}
+    return {"points": points.tolist(), "labels": labels.tolist(), **style}
 
 
 def _outliers(_: StoreFile) -> dict[str, Any]:

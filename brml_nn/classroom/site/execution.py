@@ -1,6 +1,6 @@
 """Running notebooks and lectures in Jupyter kernels, on several cores, to collect what they show.
 
-Each kernel first calls `capture.start`, which makes explorers, figures and exercises show
+Each kernel first makes a `Capture`, which makes explorers, figures and exercises show
 themselves in the forms that the site needs.
 """
 
@@ -9,7 +9,7 @@ import re
 import shutil
 import subprocess
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -29,7 +29,8 @@ from .capture import FILES_READ, captured
 MAX_KERNELS = 4  # each takes up to 1 GB
 # Each kernel has one core, and a progress bar must not end up on a page.
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
-CAPTURE = "__import__('importlib').import_module('brml_nn.classroom.site.capture')"
+START = "__import__('importlib').import_module('brml_nn.classroom.site.capture').Capture"
+CAPTURE = "get_ipython().site_capture"
 
 
 @dataclass
@@ -50,7 +51,7 @@ class Job:
 
 
 def capture_job(name: str, call: str) -> Job:
-    """A job whose one cell makes this call of a function in `capture`."""
+    """A job whose one cell makes this call of a method of `Capture`."""
     return Job(name, new_notebook(cells=[new_code_cell(f"{CAPTURE}.{call}")]))
 
 
@@ -87,42 +88,36 @@ def _run(job: Job, site: Path, max_frames: int, own_folder: Path | None, stoppin
         job.notebook, job.kernel, allow_errors=True, coalesce_streams=True, record_timing=False
     )
     client.startup_timeout = 600  # seconds; a busy machine can take more than the usual minute
-    client.reset_execution_trackers()
+    cells = job.notebook.cells
+    cells.insert(0, new_code_cell(f"{START}({str(site)!r}, {job.label!r}, {max_frames})"))
+    cells.append(new_code_cell(f"{CAPTURE}.report_files_read()"))
+    place = job.name  # of the cell that is running, for an error message
+
+    def before_cell(cell: NotebookNode, cell_index: int) -> None:
+        nonlocal place
+        if stopping.is_set():
+            raise CancelledError
+        first_line = cell.source.strip().partition("\n")[0]
+        if not first_line.startswith((START, CAPTURE)):
+            place = f"{job.name}, cell {cell_index} from the top, which begins `{first_line}`,"
+
+    def after_cell(cell: NotebookNode, **_: object) -> None:
+        # The client itself would miss an error that arises while an output is being shown.
+        errors = [output for output in cell.outputs if output.output_type == "error"]
+        if errors and "raises-exception" not in cell.metadata.get("tags", []):
+            raise ValueError(f"{place} fails with {errors[0].ename}: {errors[0].evalue}")
+
+    client.on_cell_start, client.on_cell_executed = before_cell, after_cell
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         if own_folder:
             shutil.copytree(own_folder, scratch, ignore=_not_course_files, dirs_exist_ok=True)
         options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "cleanup_kc": True}
-        with client.setup_kernel(cwd=scratch, env=os.environ | ENVIRONMENT, **options):
-            start = f"{CAPTURE}.start({str(site)!r}, {job.label!r}, {max_frames})"
-            _run_extra_cell(client, job, start)
-            for index, cell in enumerate(job.notebook.cells):
-                if stopping.is_set():
-                    return
-                _run_cell(client, job, cell, index)
-            last = _run_extra_cell(client, job, f"{CAPTURE}.report_files_read()")
-    job.files_read = captured(last, FILES_READ)
-
-
-def _run_extra_cell(client: NotebookClient, job: Job, code: str) -> NotebookNode:
-    """Run code of ours, and leave no trace of it in the notebook."""
-    cells = job.notebook.cells
-    cells.append(new_code_cell(code))
-    _run_cell(client, job, cells[-1], len(cells) - 1)
-    return cells.pop()
-
-
-def _run_cell(client: NotebookClient, job: Job, cell: NotebookNode, index: int) -> None:
-    first_line = cell.source.strip().partition("\n")[0]
-    place = f"{job.name}, cell {index + 1} from the top, which begins `{first_line}`,"
-    if first_line.startswith(CAPTURE):
-        place = job.name
-    try:
-        client.execute_cell(cell, index)
-    except DeadKernelError:
-        raise ValueError(f"{place} stopped Python, perhaps for lack of memory.") from None
-    errors = [output for output in cell.get("outputs", []) if output.output_type == "error"]
-    if errors and "raises-exception" not in cell.metadata.get("tags", []):
-        raise ValueError(f"{place} fails with {errors[0].ename}: {errors[0].evalue}")
+        try:
+            client.execute(cwd=scratch, env=os.environ | ENVIRONMENT, **options)
+        except DeadKernelError:
+            raise ValueError(f"{place} stopped Python, perhaps for lack of memory.") from None
+    job.notebook.cells = cells[1:-1]
+    job.files_read = captured(cells[-1], FILES_READ)
 
 
 def _not_course_files(folder: str, names: list[str]) -> list[str]:

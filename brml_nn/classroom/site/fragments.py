@@ -71,7 +71,7 @@ def alone(
 
 
 def lecture(captured: Mapping[str, Any], recordings: Mapping[str, Recording]) -> str:
-    """The page of a lecture, from what `capture.record_lecture` reported."""
+    """The page of a lecture, from what `Capture.record_lecture` reported."""
     screens = captured["screens"]
     equations = "".join(f"<div>{screen['formula']}</div>" for screen in screens)
     stage = "".join(explorer(recordings[screen["name"]], "", screen["start"]) for screen in screens)

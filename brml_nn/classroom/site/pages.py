@@ -21,7 +21,7 @@ from .execution import Job
 from .lesson_page import LessonPage
 from .recording import Recording
 
-Lectures = Mapping[str, Mapping[str, Any]]  # what `capture.record_lecture` reported, by page
+Lectures = Mapping[str, Mapping[str, Any]]  # what `Capture.record_lecture` reported, by page
 LECTURES_INTRODUCTION = (
     "For a projector and a clicker, with [these keys](docs/lectures.md), or to print:"
 )

@@ -38,6 +38,9 @@ class Download:
     file_name: str
     sha256: str
 
+    def matches(self, file: Path) -> bool:
+        return file.exists() and sha256(file.read_bytes()).hexdigest() == self.sha256
+
 
 PYODIDE = Download(
     "pyodide@314.0.8",
@@ -54,8 +57,10 @@ EDITOR = Download(
     "prism-code-editor-5.4.0.tgz",
     "b735273a0e5aeed63492d0e2a18d75e7e72ccbb960e25b55d75fc4be3eddffa2",
 )
+NPM = ["npm", "pack", "--ignore-scripts", "--fetch-retries=0"]
 # The wheel must be built for Pyodide's own version of Python.
 FOR_PYODIDE = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32"]
+PIP = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", *FOR_PYODIDE]
 
 # Some hosts give .mjs files a type that browsers refuse to run, so those become .js.
 PYODIDE_FILES = {
@@ -74,7 +79,15 @@ EDITOR_FILES = [
     "prism/languages/python.js",
 ]
 JS_IMPORT = re.compile(r'^import .*"(\.[^"]+)";$', re.MULTILINE)
-NUMPY_UNUSED = re.compile(r"/(tests|f2py)/|\.(pyi|pxd|h|c|a)$")
+# Node.js runs this in the site's python/. Its arguments are Pyodide's folder and a Python file.
+RUN_IN_PYODIDE = """
+const [indexURL, file] = process.argv.slice(1);
+require(indexURL).loadPyodide({ indexURL }).then((pyodide) => {
+  pyodide.mountNodeFS("/folder", process.cwd());
+  pyodide.FS.chdir("/folder");
+  pyodide.runPython(fs.readFileSync(file, "utf8"));
+});
+"""
 LICENCES = f"""\
 This folder holds other projects' work, under their own licences.
 
@@ -87,22 +100,25 @@ This folder holds other projects' work, under their own licences.
 """
 
 
-class DownloadError(Exception):
-    """npm, pip or the network is missing. The site can still be built, without its editors."""
+class MissingToolError(Exception):
+    """Node.js, pip or the network is missing. The site can still be built, without its editors."""
 
 
 def write(folder: Path) -> None:
-    """Make and fill this folder of the site. After a `DownloadError`, it does not exist."""
-    for download in (PYODIDE, NUMPY, EDITOR):
-        cached(download)
-    folder.mkdir()
+    """Make and fill this folder of the site. After a `MissingToolError`, it does not exist."""
+    with TemporaryDirectory() as scratch:
+        pyodide = _unpack(PYODIDE, Path(scratch, "pyodide"))
+        draft = Path(scratch, "python")
+        _copy_editor(_unpack(EDITOR, Path(scratch, "editor")), draft / "editor")
+        for name, new_name in PYODIDE_FILES.items():
+            shutil.copyfile(pyodide / name, draft / new_name)
+        shutil.copyfile(cached(NUMPY), draft / "numpy.zip")
+        _write_checks(draft / "checks.zip")
+        precompile = Path(__file__).parent / "browser" / "precompile.py"
+        command = ["node", "--eval", RUN_IN_PYODIDE, str(pyodide), str(precompile)]
+        _run(command, draft, "Node.js could not run Pyodide. Is it older than version 20?")
+        shutil.move(draft, folder)
     (folder / "LICENSES.txt").write_text(LICENCES, encoding="utf-8")
-    pyodide = _npm_package(PYODIDE)
-    for name, new_name in PYODIDE_FILES.items():
-        (folder / new_name).write_bytes(pyodide[name])
-    _write_editor(folder / "editor")
-    _write_numpy(folder / "numpy.zip")
-    _write_checks(folder / "checks.zip")
     loaded = [*PYODIDE_FILES.values(), "numpy.zip", "checks.zip"]
     sizes = {name: (folder / name).stat().st_size for name in loaded if not name.endswith(".js")}
     (folder / "sizes.json").write_text(json.dumps(sizes), encoding="utf-8")  # for the progress bar
@@ -112,36 +128,20 @@ def write(folder: Path) -> None:
 def cached(download: Download) -> Path:
     """Its file in the user's cache. It is fetched if it is missing or damaged."""
     file = CACHE / download.file_name
-    if not file.exists() or _hash(file) != download.sha256:
+    if not download.matches(file):
         _fetch(download)
     return file
 
 
-def _hash(file: Path) -> str:
-    return sha256(file.read_bytes()).hexdigest()
-
-
 def _fetch(download: Download) -> None:
-    if download.file_name.endswith(".whl"):
-        tool = "pip"
-        command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
-        command += FOR_PYODIDE
-    elif npm := shutil.which("npm"):
-        tool, command = "npm", [npm, "pack", "--ignore-scripts", "--fetch-retries=0"]
-    else:
-        raise DownloadError("npm is not on the PATH. It comes with Node.js.")
+    tool, command = ("pip", PIP) if download.file_name.endswith(".whl") else ("npm", NPM)
     print(f"Fetching {download.requirement} with {tool}, for this and later builds", flush=True)
     CACHE.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=CACHE) as scratch:
-        command.append(download.requirement)
-        done = subprocess.run(command, cwd=scratch, capture_output=True, errors="replace")
-        if done.returncode:
-            raise DownloadError(
-                f"{tool} could not fetch {download.requirement}. Is the network working? "
-                f"It said:\n{done.stderr.strip()}"
-            )
+        failure = f"{tool} could not fetch {download.requirement}. Is the network working?"
+        _run([*command, download.requirement], Path(scratch), failure)
         file = Path(scratch, download.file_name)
-        if not file.exists() or _hash(file) != download.sha256:
+        if not download.matches(file):
             raise ValueError(
                 f"{tool} gave a copy of {download.requirement} whose hash is not the published "
                 f"one, so it was not used. Check which registry {tool} is set to use."
@@ -149,32 +149,33 @@ def _fetch(download: Download) -> None:
         file.replace(CACHE / download.file_name)
 
 
-def _npm_package(download: Download) -> dict[str, bytes]:
-    with tarfile.open(cached(download)) as archive:
-        return {
-            member.name.removeprefix("package/"): file.read()
-            for member in archive
-            if (file := archive.extractfile(member))
-        }
+def _run(command: list[str], folder: Path, failure: str) -> None:
+    """Run it in this folder. `failure` is what to say if it fails."""
+    name, *arguments = command
+    program = shutil.which(name)
+    if not program:
+        raise MissingToolError(f"{name} is not on the PATH. It comes with Node.js.")
+    done = subprocess.run([program, *arguments], cwd=folder, capture_output=True, errors="replace")
+    if done.returncode:
+        raise MissingToolError(f"{failure} It said:\n{done.stderr.strip()[-1000:]}")
 
 
-def _write_editor(folder: Path) -> None:
-    package, waiting = _npm_package(EDITOR), list(EDITOR_FILES)
+def _unpack(npm_package: Download, folder: Path) -> Path:
+    with tarfile.open(cached(npm_package)) as archive:
+        archive.extraction_filter = lambda member, _: member  # its hash has been checked
+        archive.extractall(folder)
+    return folder / "package"
+
+
+def _copy_editor(package: Path, folder: Path) -> None:
+    waiting = list(EDITOR_FILES)
     while waiting:
         name = waiting.pop()
-        content = package[f"dist/{name}"]
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-        for imported in JS_IMPORT.findall(content.decode()):
+        shutil.copyfile(package / "dist" / name, folder / name)
+        for imported in JS_IMPORT.findall((folder / name).read_text("utf-8")):
             waiting.append(posixpath.normpath(posixpath.join(name, "..", imported)))
-    (folder / "LICENSE").write_bytes(package["LICENSE"])
-
-
-def _write_numpy(target: Path) -> None:
-    with ZipFile(cached(NUMPY)) as wheel, ZipFile(target, "w") as archive:
-        for member in wheel.infolist():
-            if not NUMPY_UNUSED.search(member.filename):
-                archive.writestr(member, wheel.read(member))
+    shutil.copyfile(package / "LICENSE", folder / "LICENSE")
 
 
 def _write_checks(target: Path) -> None:

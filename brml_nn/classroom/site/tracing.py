@@ -4,7 +4,6 @@ A position is measured across and down its panel, whose sides are `PANEL_UNITS` 
 points. So the same shapes suit the wide picture and the phone's, whose panels differ.
 """
 
-import pickle
 from collections.abc import Callable, Sequence
 from io import BytesIO
 from typing import Any
@@ -41,20 +40,23 @@ class Tracer(RendererBase):
         self.panels: list[Axes] = []
         self._store_file = store_file
         self._files: dict[tuple[object, int], object] = {}
-        self._collections: dict[tuple[Artist, int], list[Shape]] = {}
 
     def trace(self, artist: Artist) -> list[Shape]:
         assert isinstance(artist.axes, Axes), "A moving artist must belong to a panel."
         if artist.axes not in self.panels:
             self.panels.append(artist.axes)
+        if not artist.get_visible():
+            return []
         self._artist, self._box = artist, artist.axes.bbox.frozen()
         self._to_panel = BboxTransform(self._box, ON_PANEL).frozen()
         self._dpi = artist.axes.figure.dpi
         self._shapes: list[Shape] = []
-        if not isinstance(artist, AxesImage):
-            artist.draw(self)
-        elif artist.get_visible():
+        if isinstance(artist, AxesImage):
             self._shapes.append(self._image(artist))
+        elif isinstance(artist, PathCollection):
+            self._shapes.append(self._discs(artist))
+        else:
+            artist.draw(self)
         owner = {"panel": self.panels.index(artist.axes), "name": artist.get_gid()}
         shapes = [owner | shape for shape in self._shapes]
         return [{k: v for k, v in shape.items() if v is not None} for shape in shapes]
@@ -71,26 +73,11 @@ class Tracer(RendererBase):
     def draw_path(
         self, gc: GraphicsContextBase, path: Path, transform: Transform, rgbFace: Any = None
     ) -> None:
-        if isinstance(self._artist, PathCollection):  # a marker of a scatter, about its own centre
-            centre = transform.transform([(0, 0)])
-            self._add_markers(
-                gc, path, transform + Affine2D().translate(*-centre[0]), centre, rgbFace
-            )
-            return
         # A line, unlike a filled shape, can be simplified, and cut off far outside its panel.
         is_line = rgbFace is None
         clip_box = self._box.expanded(3, 3).extents if is_line else None
         cleaned = path.cleaned(transform, remove_nans=True, clip=clip_box, simplify=is_line)
         self._shapes.append(_style(gc, rgbFace) | {"path": _outline(cleaned, self._to_panel)})
-
-    def draw_path_collection(self, gc: GraphicsContextBase, *args: Any, **options: Any) -> None:
-        """A scatter is slow to trace, and often stays as it is while another slider moves."""
-        arrays = [arg for arg in args if isinstance(arg, np.ndarray)]  # sizes, places and colours
-        key = self._artist, hash(pickle.dumps([args[1], arrays]))  # with the paths themselves
-        if key not in self._collections:
-            super().draw_path_collection(gc, *args, **options)
-            self._collections[key] = self._shapes
-        self._shapes = self._collections[key]
 
     def draw_markers(
         self,
@@ -148,6 +135,20 @@ class Tracer(RendererBase):
     def _positions(self, pixels: np.ndarray) -> list[list[int]]:
         places = self._to_panel.transform(pixels[np.isfinite(pixels).all(axis=1)])
         return np.rint(places).astype(int).tolist()
+
+    def _discs(self, scatter: PathCollection) -> Shape:
+        """A scatter plot of plain, round markers. To trace them one by one would be too slow."""
+        scatter.update_scalarmappable()
+        centres = scatter.get_offset_transform().transform(scatter.get_offsets())
+        radii = np.sqrt(scatter.get_sizes()) / 2
+        colours = np.rint(255 * np.asarray(scatter.get_facecolor())).astype(np.uint8)
+        return {
+            "at": self._positions(centres),
+            # As in matplotlib, a list that is shorter than the points repeats.
+            "radii": radii.round(1).tolist(),
+            "fills": [f"#{colour.tobytes().hex()}" for colour in colours],
+            "clip": True,
+        }
 
     def _image(self, image: AxesImage) -> Shape:
         cells = np.asarray(

@@ -23,12 +23,19 @@ def printed(value: float) -> str:
     return f"{value:,.7g}" if is_short and 1e-4 <= abs(value) < 1e7 else readable(value)
 
 
-def number(text: str) -> float:
-    """What was typed in the box. 148,600 has a thousands separator, and 0,3 a decimal comma."""
-    values = readings(text)
-    if not values or not isfinite(values[-1]):
+def number(text: str, low: float, high: float) -> float:
+    """What was typed in the box of a slider that runs from `low` to `high`.
+
+    1,500 may mean 1500 or 1.5. It is 1500, unless only 1.5 is within the slider's range.
+
+    >>> number("1,500", 0, 3), number("1,500", 0, 3000), number("0,3", 0, 3)
+    (1.5, 1500.0, 0.3)
+    """
+    values = [value for value in readings(text) if isfinite(value)]
+    if not values:
         raise ValueError(f"“{text}” is not a number like 0.25, 148,600 or 1e5.")
-    return values[-1]
+    in_range = [value for value in values if low <= value <= high]
+    return (in_range or values)[-1]
 
 
 def slider_with_box(control: widgets.ValueWidget, complain: Callable[[str], None]) -> widgets.HBox:
@@ -54,7 +61,8 @@ def slider_with_box(control: widgets.ValueWidget, complain: Callable[[str], None
             return
         values = stops(control)
         try:
-            value = {printed(stop): stop for stop in values}.get(box.value) or number(box.value)
+            typed = number(box.value, values[0], values[-1])
+            value = {printed(stop): stop for stop in values}.get(box.value, typed)
             within = min(max(value, values[0]), values[-1])
             control.value = nearest_stop(control, within) if only_stops else within
             if printed(float(within)) != printed(float(value)):

@@ -44,7 +44,7 @@ def test_a_download_with_another_hash_is_refused(npm_gives, tmp_path):
     npm_gives += [b"something else", None]
     with pytest.raises(ValueError, match="hash is not the published one"):
         runtime.cached(PACKAGE)
-    with pytest.raises(runtime.DownloadError, match=r"(?s)could not fetch some@1.*no route"):
+    with pytest.raises(runtime.MissingToolError, match=r"(?s)could not fetch some@1.*no route"):
         runtime.cached(PACKAGE)
     assert not list(tmp_path.iterdir())
 

@@ -38,12 +38,10 @@ COMPUTED.query_voters = ({ points, labels }) => ({
   },
 });
 
-COMPUTED.query_weights = ({ points, labels, COLOURS }) => ({
+COMPUTED.query_weights = ({ points, labels, COLOURS, HALO_AREA }) => ({
   draw({ named, dots, bar }, { sigma2, x1, x2 }) {
     const r2 = squaredDistances(points, [x1, x2]), weights = kernelWeights(r2, sigma2), order = argsort(r2);
-    named("halo").forEach((shape, n) => {
-      shape.marker = `M${circle([0, 0], (MARKER_UNITS * Math.sqrt(2000 * weights[n])) / 2).join("L")}`;
-    });
+    named("halo")[0].radii = weights.map((weight) => Math.sqrt(HALO_AREA * weight) / 2);
     named("bar").forEach((shape, i) => {
       bar(shape, i + 1, weights[order[i]]);
       shape.fill = shape.stroke = COLOURS[labels[order[i]]];

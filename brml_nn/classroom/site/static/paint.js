@@ -37,6 +37,13 @@ function paint(canvas, { size: [W, H], point, panels }, backdrop, shapes) {
         ink.setTransform(1, 0, 0, 1, x, y);
         draw(marker);
       }
+    } else if ("radii" in shape) {
+      places.forEach(([x, y], i) => {
+        ink.fillStyle = shape.fills[i % shape.fills.length];
+        ink.beginPath();
+        ink.arc(x, y, shape.radii[i % shape.radii.length] * point, 0, 2 * Math.PI);
+        ink.fill();
+      });
     } else if ("text" in shape) {
       // Where matplotlib's face is missing, a system's own is narrower, and so still fits.
       ink.font = `${shape.weight} ${shape.size * point}px "DejaVu Sans", system-ui, sans-serif`;
