@@ -16,6 +16,7 @@ PLAYER = [
     "paint.js",
     "maps.js",
     "pad.js",
+    "loading.js",
     "player.js",
 ]
 MATHJAX = "tex-svg-full.js"  # one file, which needs no fonts

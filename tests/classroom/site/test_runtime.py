@@ -3,6 +3,7 @@
 import subprocess
 from hashlib import sha256
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import teachers_folder
@@ -62,6 +63,14 @@ def test_without_npm_the_site_is_built_and_says_what_it_lacks(chromium, tmp_path
     ):
         expect(page.locator(".brml-editor").first).to_contain_text("built without Python")
         expect(page.locator(".tag_task").first).to_be_visible()
+
+
+@pytest.mark.slow
+def test_python_is_small_and_what_it_imports_at_the_start_is_compiled(own_site):
+    assert sum(file.stat().st_size for file in own_site.glob("python/**/*")) <= 20e6
+    for archive, module in {"numpy.zip": "numpy/__init__", "python_stdlib.zip": "inspect"}.items():
+        with ZipFile(own_site / "python" / archive) as opened:
+            assert f"{module}.pyc" in opened.namelist()
 
 
 def test_only_the_needed_statements_of_earlier_cells_are_run():

@@ -19,6 +19,13 @@ pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 FIELDS = """[...document.querySelectorAll(":is(article, .brml-deck) :is(input, select)")]
     .map(field => field.type == "checkbox" ? field.checked : field.value)"""
+CHANGE_EVERY_CONTROL = """document.querySelectorAll(".brml-controls label > *:not(span)")
+    .forEach(field => {
+        if (field.type == "checkbox") field.checked = !field.checked;
+        else if (field.type == "range") field.value = field.max;
+        else field.selectedIndex = field.length - 1;
+        field.dispatchEvent(new Event("input"));
+    })"""
 ENTER = "\ue007"
 
 
@@ -56,7 +63,7 @@ class Window:
         self.value(meanwhile)
         self.value("history.back()")
         self.until("window.wasCached")
-        # The engine resets the fields soon after the page is shown, and the page restores them.
+        # The engine resets the fields soon after the page is shown.
         self.send("/execute/async", script="setTimeout(arguments[0], 500)", args=[])
 
 
@@ -88,6 +95,7 @@ def test_after_back_every_field_is_as_it_was(window, site, page):
         window.send("/url", url=f"{address}/a/b/{page}")
         if "notebooks" in page:
             window.type(".brml-question input", f"0.4{ENTER}")
+        window.value(CHANGE_EVERY_CONTROL)
         before = window.value(FIELDS)
         assert len(before) > 5
         window.leave_and_come_back(f"{address}/a/b/README.html")

@@ -37,7 +37,7 @@ function control({ kind, label, values, words, start }, changed) {
     show() {
       input[property] = self.place;
       if (kind === "slider") box.value = input.ariaValueText = self.words;
-      // Safari's reset after Back can come at any moment, so the defaults must be right too.
+      // After Back, Safari resets each <input> to its default, so the defaults must be right too.
       if (kind === "slider") [input.defaultValue, box.defaultValue] = [input.value, box.value];
       if (kind === "switch") input.defaultChecked = input.checked;
     },
@@ -58,9 +58,10 @@ function control({ kind, label, values, words, start }, changed) {
     changed();
   };
   box.onchange = () => {
-    // "1,500" may mean 1500 or 1.5. The slider's range decides if it can, and else it is 1500.
-    const meanings = readings(box.value).reverse();
-    const value = meanings.find((x) => x >= values[0] && x <= values.at(-1)) ?? meanings[0];
+    // As in explore/frame/slider_box.py: "1,500" is 1500, unless only 1.5 is within the range.
+    const meanings = readings(box.value);
+    const inRange = meanings.filter((x) => x >= values[0] && x <= values.at(-1));
+    const value = inRange.at(-1) ?? meanings.at(-1);
     self.moveTo(value === undefined ? self.place : nearest(value));
     changed();
   };
@@ -82,8 +83,6 @@ function controlPanel(explorer, descriptions, starts, changed) {
     reset();
     changed();
   });
-  // After Back, Safari resets such fields to their defaults, once the page has been shown.
-  addEventListener("pageshow", () => setTimeout(() => all.forEach((one) => one.show())));
   reset();
   return controls;
 }

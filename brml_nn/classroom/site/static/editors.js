@@ -203,7 +203,6 @@
       for (const extra of [resetButton, part("small")]) extra.remove();
     }
     answers.watch(load);
-    addEventListener("pageshow", () => setTimeout(load)); // Safari empties the box after Back
     return { cell, ending, code: () => code };
   }
 

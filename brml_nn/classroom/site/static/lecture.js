@@ -7,8 +7,4 @@
     shown() {},
     reset: (place) => explorers[place].dispatchEvent(new Event("reset")),
   });
-  // After Back, Safari resets the menu of screens. The address still has the screen's number.
-  addEventListener("pageshow", () => setTimeout(() => {
-    frame.querySelector("select").selectedIndex = location.hash.slice(1) - 1;
-  }));
 }

@@ -65,9 +65,13 @@
 
     function showAnswer() {
       for (const input of form.querySelectorAll("input")) {
-        if (input.type === "radio") input.checked = input.defaultChecked = input.value === draft;
-        else if (input.value !== draft) input.value = draft;
-        if (input.type !== "radio") input.defaultValue = draft; // what Safari's reset restores
+        // After Back, Safari resets the form to its defaults, so those must be right too.
+        if (input.type === "radio") {
+          input.checked = input.defaultChecked = input.value === draft;
+        } else {
+          if (input.value !== draft) input.value = draft;
+          input.defaultValue = draft;
+        }
       }
       feedback.replaceChildren();
       delete box.dataset.right;
@@ -97,8 +101,6 @@
     // A lesson's own exercise has its task above the card, and its solution below.
     if (!title) for (const extra of [heading, another, fold]) extra.remove();
     answers.watch(load);
-    // Safari empties the form after Back, once the page has been shown.
-    addEventListener("pageshow", () => setTimeout(showAnswer));
   }
 
   addEventListener("DOMContentLoaded", () => document.querySelectorAll(".brml-question").forEach(card));
