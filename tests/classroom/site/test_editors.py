@@ -117,6 +117,14 @@ def test_it_works_by_keyboard_and_on_a_phone(page, editors):
     expect(editors[0].locator(".token.keyword").first).to_have_text("def")
     box.press("Escape")
     expect(editors[0].get_by_role("button", name="Check")).to_be_focused()
+    code = box.input_value()
+    for key in ["Shift+Tab", "Shift+Tab"]:  # back through the editor, which must not hold the focus
+        page.keyboard.press(key)
+    expect(editors[0].locator(":focus")).to_have_count(0)
+    for key in ["Tab", "Tab"]:
+        page.keyboard.press(key)
+    expect(editors[0].get_by_role("button", name="Check")).to_be_focused()
+    expect(box).to_have_value(code)
     fits_and_passes_axe(page)
 
 

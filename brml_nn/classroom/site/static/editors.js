@@ -74,6 +74,19 @@
     plain.after(" (or ", link, ")");
   }
 
+  /**
+   * Tab indents only while the reader is editing: from a click or any other key, until Esc.
+   * At other times it moves the focus, so that a keyboard can pass the editor in both directions.
+   */
+  function letTabPass(container) {
+    let isEditing = false;
+    container.addEventListener("pointerdown", () => (isEditing = true));
+    container.addEventListener("keydown", (event) => {
+      if (!["Tab", "Shift"].includes(event.key)) isEditing = event.key !== "Escape";
+      if (event.key === "Tab" && !isEditing) event.stopPropagation();
+    }, { capture: true });
+  }
+
   /** Builds one exercise in its box. `exercises` lists all of the page's, once they are built. */
   function exercise(box, library, exercises) {
     const { key, cell, stub, ending, call } = JSON.parse(box.firstChild.text);
@@ -84,7 +97,7 @@
       <div class="buttons">
         <button name="check">Check</button>
         <button name="reset">Reset</button>
-        <small id="keys-${cell}">Shift + Enter checks. Tab indents. Esc leaves the editor.</small>
+        <small id="keys-${cell}">Shift + Enter checks. Tab indents as you edit. Esc leaves the editor.</small>
       </div>
       <p class="unsaved" role="alert" hidden>This browser will not store your code. Before you leave,
         download the notebook with your code, from the top of the page.</p>
@@ -195,6 +208,7 @@
       };
       const options = { language: "python", value: code, tabSize: 4, wordWrap: true, onUpdate: edited };
       editor = library.createEditor(part(".code"), options, library.editorCommands(keys, []), library.editHistory());
+      letTabPass(part(".code"));
       editor.textarea.ariaLabel = `Your code for ${call.match(/\((.*)\)$/s)[1]}`;
       editor.textarea.setAttribute("aria-describedby", `keys-${cell}`);
     } else {
