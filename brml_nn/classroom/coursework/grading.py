@@ -88,8 +88,8 @@ def _decide(
         if doubts := register.files_holding_mark(work.student):
             so_far = "" if earned is None else f" The work in submitted/ has {scale.text(earned)}."
             lists[report.HELD].append(f"{who}, whose ID here is {work.student}.{so_far}")
-            lists[report.HELD] += [f"    {entry.label}: {entry.why}." for entry in doubts]
-            held_files |= {entry.label for entry in doubts}
+            lists[report.HELD] += [f"    {entry.path}: {entry.why}." for entry in doubts]
+            held_files |= {entry.path for entry in doubts}
         elif earned is None:
             lists[report.NOT_MARKED].append(f"{who}: {work.to_do}")
         elif not matched:
@@ -111,8 +111,8 @@ def _decide(
 
     unclaimed = [row for place, row in sheet.students.items() if place not in claims]
     lists[report.NO_WORK] = [_describe(sheet, row) for row in unclaimed]
-    others = {e.label: e.why for e in register.set_aside if e.label not in held_files}
-    lists[report.SET_ASIDE] = [f"{label}: {why}." for label, why in others.items()]
+    others = {e.path: e.why for e in register.set_aside if e.path not in held_files}
+    lists[report.SET_ASIDE] = [f"{path}: {why}." for path, why in others.items()]
     return marks, lists
 
 

@@ -1,6 +1,7 @@
 """From a master's text to an nbgrader source notebook.
 
-In a master, each cell starts with a line `%% kind id marks`, and «name» is filled in per course.
+A master is the teacher's copy of an assignment, with the model answers and the hidden tests.
+In its text, each cell starts with a line `%% kind id marks`, and «name» is filled in per course.
 """
 
 import os
@@ -16,14 +17,13 @@ import numpy as np
 MASTERS = Path(__file__).with_name("masters")
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
-# A "master" is nbgrader's source notebook, with the model answers and the hidden tests.
-# For each kind of cell in it: the cell's type, and which of nbgrader's flags it has
+# For each kind of cell in a master: the cell's type, and which of nbgrader's flags it has
 KINDS = {
     "text": ("markdown", ()),
     "setup": ("code", ("grade", "locked")),  # only a graded cell may have a hidden part
     "given": ("code", ("locked",)),
     "answer": ("code", ("solution",)),  # a function, which may stand in for the student's
-    "verdicts": ("code", ("solution",)),
+    "diagnoses": ("code", ("solution",)),  # an answer that is data, and not a function
     "test": ("code", ("grade", "locked")),
     "written": ("markdown", ("grade", "solution")),
 }
@@ -81,7 +81,7 @@ def notebook(name: str, values: Mapping[str, object]) -> nbformat.NotebookNode:
         cell_type, flags = KINDS[cell.kind]
         new = nbformat.v4.new_code_cell if cell_type == "code" else nbformat.v4.new_markdown_cell
         book.cells.append(new(source, id=cell.id))
-        if cell.kind in ("given", "verdicts", "test"):
+        if cell.kind in ("given", "diagnoses", "test"):
             # So that Run All goes on past a task that the student has skipped.
             book.cells[-1].metadata["tags"] = ["raises-exception"]
         if flags:

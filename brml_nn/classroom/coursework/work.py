@@ -64,16 +64,16 @@ def require_collected(register: Register) -> None:
         if register.collected_downloads.get(name) != content:
             raise ValueError(f"{archive / name} has not been collected. First {collect}.")
     for entry in register.set_aside:
-        if entry.why == DAMAGED_ZIP and (archive / entry.label).is_file():
+        if entry.why == DAMAGED_ZIP and (archive / entry.path).is_file():
             raise ValueError(
-                f"{archive / entry.label} is damaged or has a password, and may hold later work. "
+                f"{archive / entry.path} is damaged or has a password, and may hold later work. "
                 f"Download it again or delete it. Then {collect}."
             )
 
 
 def _uncollected_files(register: Register) -> list[Path]:
     """For a collection with no record, as releases before 0.3 made: what is not in submitted/."""
-    archive, extracted = register.archive, register.downloaded / "extracted"
+    archive, extracted = register.archive, register.extracted
     submitted = {d for who in register.handed_in() for d in register.submitted_digests(who)}
     new = [f for f in visible_files(archive) if not (extracted / f.relative_to(archive)).exists()]
     handed_in = [file for file in visible_files(extracted) if not is_expected(file)]

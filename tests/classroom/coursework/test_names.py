@@ -4,7 +4,10 @@ from pathlib import PurePath
 
 import pytest
 
-from brml_nn.classroom.coursework.course_template.marking.platforms import OLD_SETTINGS, senders
+from brml_nn.classroom.coursework.course_template.marking.platforms import (
+    OLD_SETTINGS,
+    possible_senders,
+)
 
 WHEN = "attempt_2030-01-31-15-00-00"
 CLASS = ["all_work.zip/ann_a", "all_work.zip/bo_b", "all_work.zip/cy_c"]
@@ -33,7 +36,7 @@ CLASS = ["all_work.zip/ann_a", "all_work.zip/bo_b", "all_work.zip/cy_c"]
 def test_whose_the_first_file_may_be(style, paths, students):
     paths = [PurePath(f"{path}.ipynb") for path in paths]
     for setting in ["auto", "plain"] if style == "plain" else [style]:
-        assert [sender.id for sender in senders(paths, setting)[paths[0]]] == students
+        assert [sender.id for sender in possible_senders(paths, setting)[paths[0]]] == students
 
 
 @pytest.mark.parametrize(
@@ -59,7 +62,7 @@ def test_the_platform_is_recognised(platform, students):
         paths = [PurePath(path.name) for path in paths]
     released = [pattern for pattern, name in OLD_SETTINGS.items() if name in ("auto", platform)]
     for setting in ["auto", platform, *released]:
-        found = [(s.platform, s.id) for (s,) in senders(paths, setting).values()]
+        found = [(s.platform, s.id) for (s,) in possible_senders(paths, setting).values()]
         assert found == [(platform, student) for student in students.values()]
 
 
@@ -67,7 +70,7 @@ def test_a_receipt_says_where_the_username_starts(tmp_path):
     receipt = tmp_path / f"HW_1_s_001_{WHEN}.txt"
     receipt.write_text("Name: Ann (Annie) Ash (s_001)\nAssignment: HW_1\n", "utf-8")
     paths = [PurePath(f"HW_1_s_00{n}_{WHEN}_a.ipynb") for n in (1, 2)]
-    found = [(s.id, s.title) for (s,) in senders(paths, "auto", [receipt]).values()]
+    found = [(s.id, s.title) for (s,) in possible_senders(paths, "auto", [receipt]).values()]
     assert found == [("s_001", "HW_1"), ("s_002", "HW_1")]
 
 
@@ -75,6 +78,6 @@ def test_brightspace_times_are_in_order():
     times = ["Sep 9, 2030 1205 AM", "Sep 9, 2030 926 AM", "Sep 9, 2030 1205 PM"]
     times += ["Sep 9, 2030 105 PM", "9 September, 2030 1426", "Oct 1, 2030 100 AM"]
     paths = [PurePath(f"1-2 - Ann Ash - {time}/a.ipynb") for time in times]
-    serials = [sender.serial for (sender,) in senders(paths, "auto").values()]
+    serials = [sender.serial for (sender,) in possible_senders(paths, "auto").values()]
     assert serials == sorted(set(serials))
     assert serials[3] == 2030_09_09_13_05

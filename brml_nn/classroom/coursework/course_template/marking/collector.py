@@ -15,7 +15,7 @@ from nbgrader.plugins import FileNameCollectorPlugin
 from nbgrader.utils import rmtree
 
 from .archives import visible_files
-from .platforms import RECEIPT, Sender, is_anonymous, senders
+from .platforms import RECEIPT, Sender, is_anonymous, possible_senders
 from .register import Collected, Register, SetAside, digest
 from .release import released
 from .uploads import Upload, attempt_order, is_expected, read_upload
@@ -38,24 +38,22 @@ class NotebookCollector(FileNameCollectorPlugin):
         course = self.parent.coursedir
         self.register = register = Register(course, course.assignment_id)
         self.earlier_set_aside, register.set_aside = register.set_aside, []
-        self.extracted = Path(self.parent._format_collect_path(self.parent.extracted_directory))
-        self.archive = Path(self.parent._format_collect_path(self.parent.archive_directory))
         self.changed: set[str] = set()  # the students whose work this run copies to submitted/
 
         uploads = self.read_uploads()
         students, unclear = self.group_by_student(uploads)
-        for student, named in students.items():
-            self.move_misfiled_work(student, named, students)
-            own = [uploads[label] for label in named]
+        for student, senders in students.items():
+            self.move_misfiled_work(student, senders, students)
+            own = [uploads[path] for path in senders]
             for upload in own:
-                upload.order = attempt_order(upload, named, self.archive)
-            self.collect_student(student, own, named)
-        for label, possible in unclear.items():
-            self.set_aside_unclear(uploads[label], possible)
+                upload.order = attempt_order(upload, senders, register.archive)
+            self.collect_student(student, own, senders)
+        for path, possible in unclear.items():
+            self.set_aside_unclear(uploads[path], possible)
 
         register.collected_downloads = register.archive_digests()
         register.save()
-        platforms = {s.platform.title() for named in students.values() for s in named.values()}
+        platforms = {s.platform.title() for senders in students.values() for s in senders.values()}
         style = " and ".join(sorted(platforms)) or "none"
         self.log.info("New notebooks: %s. Style of names: %s.", len(self.changed), style)
 
@@ -65,49 +63,50 @@ class NotebookCollector(FileNameCollectorPlugin):
         except NbGraderException as error:
             self.parent.fail("%s", error)
         uploads = {}
-        for file in visible_files(self.extracted):
+        for file in visible_files(self.register.extracted):
             if not is_expected(file):
-                label = file.relative_to(self.extracted).as_posix()
-                uploads[label] = read_upload(file, label, releases)
+                path = file.relative_to(self.register.extracted).as_posix()
+                uploads[path] = read_upload(file, path, releases)
         return uploads
 
     def group_by_student(
         self, uploads: dict[str, Upload]
     ) -> tuple[dict[str, dict[str, Sender]], dict[str, list[Sender]]]:
-        """Each student's files by label, and the files whose names fit no one or several."""
-        receipts = [f for f in visible_files(self.extracted) if re.fullmatch(RECEIPT, f.name)]
-        every_path = [Path(label) for label in uploads]
-        notebook_paths = [Path(label) for label, upload in uploads.items() if upload.notebook]
+        """Each student's files by path, and the files whose names fit no one or several."""
+        files = visible_files(self.register.extracted)
+        receipts = [file for file in files if re.fullmatch(RECEIPT, file.name)]
+        every_path = [Path(path) for path in uploads]
+        notebook_paths = [Path(path) for path, upload in uploads.items() if upload.notebook]
         # The style of names is judged from all the paths given, so stray files are read apart.
-        possible = senders(every_path, self.named_regexp, receipts)
-        possible |= senders(notebook_paths, self.named_regexp, receipts)
+        possible = possible_senders(every_path, self.named_regexp, receipts)
+        possible |= possible_senders(notebook_paths, self.named_regexp, receipts)
         clear = {path.as_posix(): found[0] for path, found in possible.items() if len(found) == 1}
         unclear = {path.as_posix(): found for path, found in possible.items() if len(found) != 1}
 
         students: dict[str, dict[str, Sender]] = defaultdict(dict)
         spellings: dict[str, str] = {}
-        for label, sender in clear.items():
+        for path, sender in clear.items():
             student = self.register.student_id(sender, clear.values())
             # On Windows and macOS, ids that differ only in case would share a folder.
             student = spellings.setdefault(student.casefold(), student)
-            students[student][label] = sender
+            students[student][path] = sender
         return students, unclear
 
     def move_misfiled_work(
-        self, student: str, named: dict[str, Sender], students: dict[str, dict[str, Sender]]
+        self, student: str, senders: dict[str, Sender], students: dict[str, dict[str, Sender]]
     ) -> None:
         """An earlier run may have filed this student's work under another id."""
         if self.register.folder("submitted", student).exists():
             return
-        files = {self.extracted / label: sender for label, sender in named.items()}
+        files = {self.register.extracted / path: sender for path, sender in senders.items()}
         if old := self.register.former_id(files, students):
             self.register.change_id(old, student)
             self.log.warning("MOVED: the work of %s, with its marks, is now %s's.", old, student)
 
-    def collect_student(self, student: str, own: list[Upload], named: dict[str, Sender]) -> None:
+    def collect_student(self, student: str, own: list[Upload], senders: dict[str, Sender]) -> None:
         # Feedback needs a name from the latest download. A real name beats an anonymous one.
-        newest = max(own, key=lambda u: (u.order, not is_anonymous(named[u.label].id), u.notebook))
-        self.register.senders[student] = named[newest.label]
+        newest = max(own, key=lambda u: (u.order, not is_anonymous(senders[u.path].id), u.notebook))
+        self.register.senders[student] = senders[newest.path]
 
         own = own + self.collected_but_gone(student, own)
         if not all(upload.order for upload in own):
@@ -120,8 +119,8 @@ class NotebookCollector(FileNameCollectorPlugin):
         attempted_orders = [upload.order for upload in chosen if upload.attempted]
         for upload in own:
             if upload.problem:
-                holds = may_be_final(upload, max(attempted_orders, default=None))
-                self.set_aside(upload, upload.problem, [student], holds)
+                holds_mark = may_be_final(upload, max(attempted_orders, default=None))
+                self.set_aside(upload, upload.problem, [student], holds_mark)
 
     def collected_but_gone(self, student: str, own: list[Upload]) -> list[Upload]:
         """Work in submitted/ whose zip has since been deleted, or replaced by one of its name."""
@@ -130,9 +129,9 @@ class NotebookCollector(FileNameCollectorPlugin):
             file = self.register.folder("submitted", student) / name
             unedited = file.is_file() and digest(file) == before.digest
             if unedited and before.digest not in [upload.digest for upload in own]:
-                label = f"submitted/{student}/{self.register.assignment}/{name}"
+                path = f"submitted/{student}/{self.register.assignment}/{name}"
                 order = tuple(before.order)
-                gone.append(Upload(file, label, before.digest, name, "", before.attempted, order))
+                gone.append(Upload(file, path, before.digest, name, "", before.attempted, order))
         return gone
 
     def collect_notebook(self, student: str, notebooks: list[Upload]) -> Upload:
@@ -145,13 +144,13 @@ class NotebookCollector(FileNameCollectorPlugin):
                 f"{student} handed in several notebooks with answers, and none is clearly the last"
             )
             for upload in latest:
-                self.set_aside(upload, why, [student], holds=True)
+                self.set_aside(upload, why, [student], holds_mark=True)
         else:
             self.copy_to_submitted(student, best, notebooks)
         for upload in notebooks:
             if upload not in candidates and upload.order >= best.order:
-                why = f"nothing is written in it, and {student} also handed in {best.label}"
-                self.set_aside(upload, why, [student], holds=False)
+                why = f"nothing is written in it, and {student} also handed in {best.path}"
+                self.set_aside(upload, why, [student], holds_mark=False)
         return best
 
     def copy_to_submitted(self, student: str, best: Upload, notebooks: list[Upload]) -> None:
@@ -160,7 +159,7 @@ class NotebookCollector(FileNameCollectorPlugin):
         present = digest(target) if target.is_file() else None
         collected = self.register.collected.setdefault(student, {})
         before = collected.get(best.notebook)
-        said = f"{student}: {best.label}"
+        said = f"{student}: {best.path}"
         if (attempts := len({upload.order for upload in notebooks})) > 1:
             said += f" (chosen from {attempts} attempts)"
 
@@ -171,10 +170,10 @@ class NotebookCollector(FileNameCollectorPlugin):
             self.log.info("%s", said)
         elif present not in [upload.digest for upload in notebooks]:
             why = f"{student} has other work in submitted/"
-            return self.set_aside(best, why, [student], holds=best.attempted)
+            return self.set_aside(best, why, [student], holds_mark=best.attempted)
         elif self.register.marked_by_hand(student):
             why = f"it would replace the attempt of {student} that you have marked"
-            return self.set_aside(best, why, [student], holds=best.attempted)
+            return self.set_aside(best, why, [student], holds_mark=best.attempted)
         else:
             # The earlier attempt's zip may be gone, so this may be its only copy.
             self.register.keep_replaced(student, target)
@@ -195,18 +194,18 @@ class NotebookCollector(FileNameCollectorPlugin):
         ids = [sender.id for sender in possible]
         whose = f"it may belong to {' or '.join(ids)}" if ids else "it names no one"
         why = upload.problem or f"{whose}. Rename it, or set FILE_NAMES in nbgrader_config.py"
-        self.set_aside(upload, why, ids or [""], holds=bool(ids) and upload.may_be_notebook)
+        self.set_aside(upload, why, ids or [""], holds_mark=bool(ids) and upload.may_be_notebook)
 
-    def set_aside(self, upload: Upload, why: str, students: list[str], holds: bool) -> None:
+    def set_aside(self, upload: Upload, why: str, students: list[str], holds_mark: bool) -> None:
         """Log it, and record it for `brml-nn grades`, once for each student whose it may be."""
-        self.log.warning("NOT COLLECTED: %s: %s.", upload.label, why)
+        self.log.warning("NOT COLLECTED: %s: %s.", upload.path, why)
         for student in students:
             submitted = self.register.submitted_digests(student)
             for earlier in self.earlier_set_aside:  # so that the teacher's decision lasts
                 same = (earlier.student, earlier.digest) == (student, upload.digest)
-                if same and earlier.holds and student not in self.changed:
+                if same and earlier.holds_mark and student not in self.changed:
                     submitted = earlier.submitted
-            entry = SetAside(upload.label, why, student, upload.digest, holds, submitted)
+            entry = SetAside(upload.path, why, student, upload.digest, holds_mark, submitted)
             self.register.set_aside.append(entry)
 
 

@@ -64,7 +64,7 @@ class CsvExporter(ExportPlugin):
             if not is_autograded(register, student):
                 self.log.warning("NOT MARKED: %s of %s has not been autograded.", name, student)
             for entry in register.files_holding_mark(student):
-                self.log.warning("MAY NOT BE FINAL: %s: %s.", entry.label, entry.why)
+                self.log.warning("MAY NOT BE FINAL: %s: %s.", entry.path, entry.why)
         if waiting := sorted(w.student_id for w in assignment.submissions if is_unfinished(w)):
             self.log.warning(
                 "NOT MARKED: %s has written answers left in %s submissions: %s.",

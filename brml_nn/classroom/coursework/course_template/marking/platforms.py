@@ -54,7 +54,7 @@ def moodle_name(student: str) -> str:
     return re.sub(r"_\d+$", "", student)
 
 
-def senders(
+def possible_senders(
     paths: Iterable[PurePath], setting: str, receipts: Iterable[Path] = ()
 ) -> dict[PurePath, list[Sender]]:
     """Whose each file may be. `setting` is "auto", a platform, or the teacher's own pattern."""

@@ -25,11 +25,11 @@ class Collected(NamedTuple):
 class SetAside(NamedTuple):
     """A file that zip_collect did not copy to submitted/."""
 
-    label: str
+    path: str  # within extracted/
     why: str
     student: str  # "" if the file names no one
     digest: str
-    holds: bool  # whether it may be the student's final work
+    holds_mark: bool  # whether it may be the student's final work
     submitted: list[str]  # the digests of their notebooks in submitted/ when it was set aside
 
 
@@ -44,6 +44,7 @@ class Register:
         self.course, self.assignment = course, assignment
         self.downloaded = Path(course.root, "downloaded", assignment)
         self.archive = self.downloaded / "archive"
+        self.extracted = self.downloaded / "extracted"
         self.feedback_zip = Path(course.root, f"feedback-{assignment}.zip")
         names, files = self._load("collected.json"), self._load("files.json")
         self.senders = {student: Sender(**fields) for student, fields in names.items()}
@@ -101,7 +102,9 @@ class Register:
 
         The teacher settles the doubt by changing what the student has in submitted/.
         """
-        doubts = [entry for entry in self.set_aside if entry.student == student and entry.holds]
+        doubts = [
+            entry for entry in self.set_aside if entry.student == student and entry.holds_mark
+        ]
         now = self.submitted_digests(student)
         return [entry for entry in doubts if entry.submitted == now and entry.digest not in now]
 

@@ -22,7 +22,7 @@ class Upload:
     """One file. It has either the name of the notebook that it answers, or a problem."""
 
     file: Path
-    label: str  # its path as the teacher sees it, starting with the name of the download
+    path: str  # within extracted/, so it starts with the name of the download. The teacher sees it
     digest: str
     notebook: str = ""
     problem: str = ""
@@ -32,7 +32,7 @@ class Upload:
     @property
     def download(self) -> str:
         """The zip or folder in archive/ that it came in, or "" for a loose file."""
-        return self.label.partition("/")[0] if "/" in self.label else ""
+        return self.path.partition("/")[0] if "/" in self.path else ""
 
     @property
     def may_be_notebook(self) -> bool:
@@ -43,19 +43,19 @@ def is_expected(file: Path) -> bool:
     return re.fullmatch(EXPECTED, file.name) is not None
 
 
-def read_upload(file: Path, label: str, releases: Mapping[str, nbformat.NotebookNode]) -> Upload:
+def read_upload(file: Path, path: str, releases: Mapping[str, nbformat.NotebookNode]) -> Upload:
     """Recognise a notebook by its test cells, since students rename their files."""
     if file.suffix != ".ipynb":
         is_zip = file.suffix.lower() in (".zip", ".gz")
         problem = DAMAGED_ZIP if is_zip else "its name doesn't end in .ipynb"
-        return Upload(file, label, digest(file), problem=problem)
+        return Upload(file, path, digest(file), problem=problem)
     try:
         text = file.read_bytes().decode("utf-8-sig")
         notebook = nbformat.reads(text, 4)
         graded = _graded_cells(notebook)
         written = _sources(notebook)
     except Exception:  # each kind of damage raises its own
-        return Upload(file, label, digest(file), problem="it is not a readable notebook")
+        return Upload(file, path, digest(file), problem="it is not a readable notebook")
     file.unlink()  # it may be read-only
     file.write_bytes(text.encode())  # nbgrader can't read past a byte-order mark
 
@@ -66,22 +66,22 @@ def read_upload(file: Path, label: str, releases: Mapping[str, nbformat.Notebook
     name = max(releases, key=share_present)
     if share_present(name) < 0.5:
         problem = f"it lacks most of the test cells of {name}"
-        return Upload(file, label, digest(file), problem=problem)
+        return Upload(file, path, digest(file), problem=problem)
     attempted = bool(written - _sources(releases[name]))
-    return Upload(file, label, digest(file), f"{name}.ipynb", attempted=attempted)
+    return Upload(file, path, digest(file), f"{name}.ipynb", attempted=attempted)
 
 
 def attempt_order(upload: Upload, senders: Mapping[str, Sender], archive: Path) -> tuple[int, ...]:
     """A key that is equal for the files of one attempt, and larger for a later attempt.
 
-    `senders` has all of this student's files, by label. The key is () if nothing shows the order.
+    `senders` has all of this student's files, by path. The key is () if nothing shows the order.
     """
-    sender = senders[upload.label]
+    sender = senders[upload.path]
     if sender.platform == "moodle":  # every attempt has the same name, in a download of its own
         return download_time(archive / upload.download)
     if sender.platform == "canvas":  # each file has its own number, and a download has one attempt
         start = f"{upload.download}/" if upload.download else ""
-        return (max(other.serial for label, other in senders.items() if label.startswith(start)),)
+        return (max(other.serial for path, other in senders.items() if path.startswith(start)),)
     return (sender.serial,) if sender.serial else ()
 
 
