@@ -275,6 +275,15 @@ def test_bad_options_are_named_and_nothing_is_made(tmp_path, options, error):
     assert not list(tmp_path.iterdir())
 
 
+def test_the_right_answer_may_be_zero():
+    question = Question("Find 16² in uint8.", 0.0, 0, (Mistake(256.0, 0, "It wraps."),), "It is 0.")
+    kind = Kind(4, "04-zero", "Zero", lambda rng: question)
+    files = quiz_files(Quiz(draw_variants([kind], 1, 0), minutes=4, seed=0))
+    answers = ElementTree.fromstring(files["moodle.xml"]).iter("answer")
+    marked = [(answer.findtext("text"), answer.get("fraction")) for answer in answers]
+    assert marked == [("0", "100"), ("256", "0"), ("*", "0")]
+
+
 @pytest.mark.slow
 def test_other_processes_draw_the_same_pictures(monkeypatch):
     monkeypatch.setattr("brml_nn.classroom.quiz.variants.cpu_count", lambda: 2)

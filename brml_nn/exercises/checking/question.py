@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from functools import lru_cache
+from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
@@ -116,7 +116,7 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_$<>\[\]^~&@|]", r"\\\g<0>", text)
 
 
-@lru_cache(maxsize=10_000)  # a quiz writes each text into several files
+@cache  # a quiz writes each text into several files
 def html(markdown: str) -> str:
     r"""A task or a solution as HTML, with its TeX between \( and \)."""
     import mistune  # here, so that checking an answer needs only NumPy
