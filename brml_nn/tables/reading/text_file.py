@@ -18,6 +18,7 @@ from .numbers import NO_NUMBER, is_number, marks_shown
 
 QUOTED_CELL = re.compile(r'(?<![^\s;|,])"[^"]*(?:""[^"]*)*"')
 SPACES = " \t\u00a0\u202f\u3000"
+PIECE = 2**16  # characters; copying a long text in pieces is quicker than copying it whole
 NO_DECIMAL_MARK = "\x01"  # given this, pandas parses whole numbers and leaves the rest as text
 # Before 3.1 the default keeps 17 digits, counting leading zeros, so that small numbers become 0.
 EXACT = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
@@ -106,8 +107,10 @@ class TextFile:
             return False
         # With all but the separators and line ends deleted, every line must be the same.
         other_bytes = bytes(set(range(256)) - set(f'{self.sep}"\n'.encode()))
-        punctuation = text.encode().translate(None, other_bytes).replace(b'""', b"")
-        outline = re.sub(rb'"[^"\n]*"', b"", punctuation).decode()
+        pieces = (text[start : start + PIECE] for start in range(0, len(text), PIECE))
+        outline = "".join(piece.encode().translate(None, other_bytes).decode() for piece in pieces)
+        if '"' in outline:  # separators inside quotation marks do not count
+            outline = re.sub(r'"[^"\n]*"', "", outline.replace('""', ""))
         if not text.endswith("\n"):
             outline += "\n"
         full_row = self.sep * (len(layout.header.cells) - 1) + "\n"
