@@ -70,6 +70,11 @@ def _renamed(state: dict[str, Any], **new_names: str) -> dict[str, Any]:
     return {new_names.get(name, name): value for name, value in state.items()}
 
 
+def iid_state(state: dict[str, Any]) -> dict[str, Any]:
+    """The attributes of an `IIDResult` or a `ChangePoint`."""
+    return _renamed(state, _wild="_outliers", _auto="_metric_is_auto", _memory="_autocorrelated")
+
+
 def evaluation_state(state: dict[str, Any]) -> dict[str, Any]:
     return _renamed(state, _account="_details")
 

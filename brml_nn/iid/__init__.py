@@ -8,8 +8,7 @@ from .background import background_cdf
 from .change_point import ChangePoint, find_change_point
 from .check import IIDResult, check_iid
 from .graph import neighbour_graph
-from .scenarios import scenario, shuffled_and_drifting
-from .simulation import power
+from .scenarios import power, scenario, shuffled_and_drifting
 from .statistics import ks_statistic
 
 __all__ = [

@@ -22,20 +22,12 @@ def background_cdf(n: int, row: int | None = None) -> Floats:
     [0.0, 0.5, 1.0, 1.0, 1.0]
     """
     n = check_int(n, "n", 2, limits.EDGES, "It is the number of rows.")
+    d = np.arange(n, dtype=np.int64)
     if row is None:
-        return all_pairs_cdf(n)
-    return one_row_cdf(n, check_int(row, "row", 0, n - 1, "Rows count from 0."))
-
-
-def all_pairs_cdf(n: int) -> Floats:
-    d = np.arange(n, dtype=np.int64)
-    return d * (2 * n - d - 1) / (n * (n - 1))
-
-
-def one_row_cdf(n: int, i: int) -> Floats:
-    d = np.arange(n, dtype=np.int64)
-    e = min(i, n - 1 - i)  # rows between row i and the nearer end of the file
-    return (np.minimum(d, e) + np.minimum(d, n - 1 - e)) / (n - 1)
+        return d * (2 * n - d - 1) / (n * (n - 1))
+    rows_before = check_int(row, "row", 0, n - 1, "Rows count from 0.")
+    rows_after = n - 1 - rows_before
+    return (np.minimum(d, rows_before) + np.minimum(d, rows_after)) / (n - 1)
 
 
 def within_labels_cdf(neighbours: Ints, within: Ints) -> Floats:

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _old_pickles
 from .._core.arrays import Floats, Ints
 from .._core.inputs import check_int, row_name
 from .._core.reports import Report
 from .columns import describe_outliers, warn_of_counters
-from .gap_histograms import joined_pairs
 from .graph import check_k
 from .inputs import CheckedInputs, check_alpha
+from .pairs import Pairs
 from .permutations import block_orderings, describe_p_value, orderings, p_value
 from .statistics import gap_counts
 from .supplied_graph import Graph
@@ -52,7 +53,10 @@ class ChangePoint(Report):
     block: int = 1
     memory: bool | None = None
     _index: "pd.Index | None" = None
-    _wild: str = ""  # describes the outliers that were clipped
+    _outliers: str = ""  # describes the outliers that were clipped
+
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(_old_pickles.iid_state(state))
 
     @property
     def rejected(self) -> bool:
@@ -80,8 +84,8 @@ class ChangePoint(Report):
                 f"random {order} average {self.null.mean():.1f}"
             ),
         }
-        if self._wild:
-            facts["outliers clipped"] = self._wild
+        if self._outliers:
+            facts["outliers clipped"] = self._outliers
         if self.memory:
             facts["autocorrelation"] = (
                 "each row tends to resemble the rows just before it, so the rows are not IID; "
@@ -153,7 +157,7 @@ def find_change_point(
         block=block,
         memory=autocorrelated,
         _index=inputs.index,
-        _wild=describe_outliers(inputs.points, inputs.metric),
+        _outliers=describe_outliers(inputs.points, inputs.metric),
     )
 
 
@@ -161,7 +165,7 @@ def _scan(
     neighbours: Ints, permutations: int, seed: int | None, block: int
 ) -> tuple[Floats, Floats]:
     """The file's z-score at each cut, and the largest z-score of each random order."""
-    n, by_column = len(neighbours), np.asfortranarray(neighbours)
+    n, pairs = len(neighbours), Pairs(neighbours)
     cuts = slice(1 + n // MARGIN, n - n // MARGIN)
     seed = secrets.randbits(64) if seed is None else seed  # blocks need the same orders twice
 
@@ -173,12 +177,11 @@ def _scan(
         # Cutting the file into blocks breaks some short edges, which then cross cuts at random.
         # Only the random orders suffer that, so the file gets the same number of extra crossings.
         extra = count_broken_edges(neighbours, block) * _chance_of_crossing(n)
-        yield count_crossings(by_column, next(positions)) + extra
-        for position in positions:
-            yield count_crossings(by_column, position)
+        yield pairs.crossings(next(positions)) + extra
+        yield from map(pairs.crossings, positions)
 
     if block == 1:
-        mean, std = exact_mean_and_std(neighbours)
+        mean, std = _exact_mean_and_std(pairs)
     else:
         mean, std = _sample_mean_and_std(crossings_of_each_order())
     z_scores = ((mean[cuts] - count[cuts]) / std[cuts] for count in crossings_of_each_order())
@@ -218,32 +221,18 @@ def _sample_mean_and_std(counts: Iterator[Ints | Floats]) -> tuple[Floats, Float
     return first + mean_difference, np.sqrt(np.where(variance > 0, variance, np.inf))
 
 
-def count_crossings(neighbours: Ints, position: Ints) -> Ints:
-    """Entry t counts the edges with one end before position t and the other at or after it."""
-    n, k = neighbours.shape
-    target = position.take(neighbours.T)
-    all_ends = k + np.bincount(target.ravel(), minlength=n)
-    earlier_end = np.minimum(target, position, out=target)
-    earlier_ends = np.bincount(earlier_end.ravel(), minlength=n)
-    later_ends = all_ends - earlier_ends
-    # Moving along the file, an edge starts to cross at its earlier end and stops at its later end.
-    return np.r_[0, np.cumsum(earlier_ends - later_ends)[:-1]]
+def _exact_mean_and_std(pairs: Pairs) -> tuple[Floats, Floats]:
+    """Of the crossings at each cut, over all orders. A standard deviation of 0 becomes infinity.
 
-
-def exact_mean_and_std(neighbours: Ints) -> tuple[Floats, Floats]:
-    """Of `count_crossings`, over all orders. A standard deviation of 0 is given as infinity.
-
-    The variance is a sum over ordered pairs of edges, which share both rows, one row or none.
+    The variance is a sum over every two edges, which share both rows, one row or none.
     """
-    n, k = neighbours.shape
-    n_edges, t = float(neighbours.size), np.arange(n, dtype=np.float64)
+    n, n_edges = pairs.n, float(pairs.n_edges.sum())
+    t = np.arange(n, dtype=np.float64)
     one_crosses = _chance_of_crossing(n)
     two_separate_cross = one_crosses * 2 * (t - 1) * (n - t - 1) / max((n - 2) * (n - 3), 1)
 
-    _, edges_per_pair = joined_pairs(neighbours)
-    degrees = k + np.bincount(neighbours.ravel(), minlength=n)
-    share_both = np.square(edges_per_pair).sum()
-    share_one = np.square(degrees).sum() - 2 * share_both
+    share_both = np.square(pairs.n_edges).sum()
+    share_one = np.square(pairs.degrees).sum() - 2 * share_both
     share_none = n_edges**2 - share_both - share_one
 
     mean = n_edges * one_crosses

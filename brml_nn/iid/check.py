@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .. import _old_pickles
 from .._core.arrays import Floats, Ints
 from .._core.inputs import check_choice, row_name
 from .._core.reports import Report
 from . import statistics
-from .background import all_pairs_cdf, within_labels_cdf
+from .background import background_cdf, within_labels_cdf
 from .columns import describe_outliers, warn_of_counters
 from .graph import STANDARDISED, check_k
 from .inputs import SUPPLIED, CheckedInputs, check_alpha, encode_within
 from .omnibus import Omnibus, omnibus_statistics
-from .permutations import describe_p_value, orderings, p_value, statistic_of_each_order
+from .pairs import Pairs
+from .permutations import describe_p_value, orderings, p_value
 from .scores import gaps_of, row_scores
 from .supplied_graph import Graph
 
@@ -53,10 +54,13 @@ class IIDResult(Report):
     statistic_name: str
     omnibus: Omnibus | None = None
     _within: Ints | None = None
-    _auto: bool = False  # the caller left the metric to us
+    _metric_is_auto: bool = False  # the caller left the metric to us
     _index: "pd.Index | None" = None
-    _wild: str = ""  # describes the outliers that were clipped
-    _memory: bool = False  # the rows are clearly autocorrelated
+    _outliers: str = ""  # describes the outliers that were clipped
+    _autocorrelated: bool = False
+
+    def __setstate__(self, state: dict) -> None:
+        vars(self).update(_old_pickles.iid_state(state))
 
     @property
     def background(self) -> Floats:
@@ -114,7 +118,7 @@ class IIDResult(Report):
     def _describe_graph(self) -> str:
         distance = "a supplied graph" if self.metric == SUPPLIED else f"{self.metric} distance"
         # Some stored results call the omnibus test's own metric "euclidean".
-        stored_as_euclidean = self.omnibus and self._auto and self.metric == "euclidean"
+        stored_as_euclidean = self.omnibus and self._metric_is_auto and self.metric == "euclidean"
         if self.metric == STANDARDISED or stored_as_euclidean:
             distance = "euclidean distance on standardised features"
         if self.omnibus:
@@ -131,8 +135,8 @@ class IIDResult(Report):
             ),
             "neighbours": self._describe_graph(),
         }
-        if self._wild:
-            facts["outliers clipped"] = self._wild
+        if self._outliers:
+            facts["outliers clipped"] = self._outliers
         return facts | (
             self._facts_if_rejected() if self.rejected else self._facts_if_not_rejected()
         )
@@ -144,7 +148,7 @@ class IIDResult(Report):
         facts["it means"] = (
             "a random order of these rows would rarely give so large a test statistic"
         )
-        if self._memory:
+        if self._autocorrelated:
             facts["autocorrelation"] = "each row tends to resemble the rows just before it"
         elif self._within is None and (not self.omnibus or self.omnibus.too_close):
             facts["a common cause"] = "rows sorted by class; if so, pass the labels as within="
@@ -159,7 +163,7 @@ class IIDResult(Report):
         facts["it does not say"] = (
             "that the rows are IID: shuffled or weakly dependent rows pass too"
         )
-        if self._auto and self.metric == "cosine":
+        if self._metric_is_auto and self.metric == "cosine":
             facts["cosine ignores size"] = 'to see a change of size, pass metric="standardised"'
         return facts
 
@@ -236,10 +240,10 @@ def check_iid(
         statistic_name=statistic,
         omnibus=z_scores,
         _within=labels,
-        _auto=inputs.metric_is_auto,
+        _metric_is_auto=inputs.metric_is_auto,
         _index=inputs.index,
-        _wild=describe_outliers(inputs.points, inputs.metric),
-        _memory=autocorrelated,
+        _outliers=describe_outliers(inputs.points, inputs.metric),
+        _autocorrelated=autocorrelated,
     )
 
 
@@ -247,15 +251,16 @@ def _cdf_statistics(
     name: str, graph: Ints, background: Floats, positions: Iterator[Ints]
 ) -> Floats:
     """Each order's value of a statistic that compares the foreground with the background."""
+    counts = map(Pairs(graph).gap_counts, positions)
     if name == "multiscale":
         gaps = statistics.gap_grid(len(graph))
-        excess = partial(statistics.excess, background=background, gaps=gaps)
-        return statistics.multiscale(statistic_of_each_order(excess, graph, positions))
+        excesses = [statistics.excess(each, background, gaps) for each in counts]
+        return statistics.multiscale(np.array(excesses))
     distance = statistics.ks if name == "ks" else statistics.cleanlab
-    return statistic_of_each_order(partial(distance, background=background), graph, positions)
+    return np.array([distance(each, background) for each in counts])
 
 
 def _background(neighbours: Ints, within: Ints | None) -> Floats:
     if within is None:
-        return all_pairs_cdf(len(neighbours))
+        return background_cdf(len(neighbours))
     return within_labels_cdf(neighbours, within)

@@ -14,7 +14,7 @@ from itertools import islice
 import numpy as np
 
 from .._core.arrays import Floats, Ints
-from .gap_histograms import pair_codes, position_dtype
+from .pairs import pair_codes
 
 PAIRS_PER_STRIP = 128  # few enough for their count to fit in one byte
 STRIPS_PER_BATCH, ORDERS_PER_BATCH = 128, 16  # few enough to fit in the processor's cache
@@ -23,7 +23,7 @@ STRIPS_PER_BATCH, ORDERS_PER_BATCH = 128, 16  # few enough to fit in the process
 def count_short_edges(neighbours: Ints, ks: Ints, gaps: Ints, positions: Iterable[Ints]) -> Floats:
     """Entry [r, a, b] counts, in order r, the edges to the `ks[a]` nearest with gap ≤ `gaps[b]`."""
     n, positions = len(neighbours), iter(positions)
-    dtype = position_dtype(n + 1)
+    dtype = np.int16 if n < 2**15 else np.int32
     (first_rows, second_rows), edges_per_pair = _pairs_in_strips(neighbours, ks)
     counts = []
     while orders := [position.astype(dtype) for position in islice(positions, ORDERS_PER_BATCH)]:

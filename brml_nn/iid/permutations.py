@@ -1,19 +1,14 @@
 """The permutation test: one graph, with its rows put in many orders."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from .._core.arrays import Floats, Ints
 from .._core.notices import progress
-from .gap_histograms import make_gap_counter, orders_per_batch
 from .randomness import for_orderings
 from .statistics import TOLERANCE
-
-THREADED_EDGES = 50_000  # with fewer, handing work to a thread costs more than it saves
 
 
 def orderings(
@@ -53,30 +48,6 @@ def block_orderings(n: int, permutations: int, seed: int | None, block: int) -> 
         starts_in_new_order = sizes[order].cumsum() - sizes[order]
         start_of_block = starts_in_new_order[order.argsort()]
         yield np.roll(start_of_block[block_of_row] + place_in_block, rotation)
-
-
-def statistic_of_each_order(
-    statistic: Callable[[Ints], Any], neighbours: Ints, positions: Iterator[Ints]
-) -> Floats:
-    """`statistic(gap_counts(neighbours, position))` for each of the `positions`, but quicker."""
-    count_gaps, batch_size = make_gap_counter(neighbours), orders_per_batch(len(neighbours))
-    batches = iter(lambda: list(islice(positions, batch_size)), [])
-
-    def measure(batch: list[Ints]) -> list[Any]:
-        return [statistic(counts) for counts in count_gaps(np.array(batch))]
-
-    apply = _map_on_second_thread if neighbours.size >= THREADED_EDGES else map
-    return np.array(list(chain.from_iterable(apply(measure, batches))))
-
-
-def _map_on_second_thread(function: Callable[[Any], Any], batches: Iterator[Any]) -> Iterator[Any]:
-    """Like `map`. A second thread works on one batch while this thread shuffles the next."""
-    with ThreadPoolExecutor(1) as worker:
-        job = worker.submit(function, next(batches))
-        for batch in batches:
-            previous_job, job = job, worker.submit(function, batch)
-            yield previous_job.result()
-        yield job.result()
 
 
 def p_value(observed: float, null: Floats) -> float:

@@ -1,87 +1,33 @@
-"""Made-up files whose departure from IID is known. Strength 0 is always IID."""
+"""Made-up files whose departure from IID is known, and how often the test finds it."""
 
-from collections.abc import Callable
+from itertools import pairwise
 from numbers import Real
-from typing import NamedTuple
 
 import numpy as np
 
 from .._core import limits
 from .._core.arrays import Floats
 from .._core.inputs import check_choice, check_int
+from .._core.notices import progress
+from .check import check_iid
 from .randomness import as_seed
 
-Generator = np.random.Generator
+# Each scenario's default strength. Strength 0 is always IID.
+SCENARIOS = {
+    "iid": 0,
+    "drift": 1,
+    "mean step": 0.5,
+    "variance step": 1,
+    "autoregression": 0.5,
+    "sorted classes": 1,
+    "block": 2,
+    "near-repeats": 0.03,
+    "tied": 0,
+}
+STRENGTH_LIMITS = {"autoregression": (-1, 1), "near-repeats": (0, 1)}
 BLOCK_FRACTION = 25  # the shifted block holds one row in this many
 JITTER = 0.01  # how far a near-repeat is from its original, in standard deviations
-
-
-def _iid(z: Floats, strength: float, rng: Generator) -> Floats:
-    return z
-
-
-def _drift(z: Floats, strength: float, rng: Generator) -> Floats:
-    return z + np.linspace(0, strength, len(z))[:, None]
-
-
-def _mean_step(z: Floats, strength: float, rng: Generator) -> Floats:
-    z[len(z) // 2 :] += strength
-    return z
-
-
-def _variance_step(z: Floats, strength: float, rng: Generator) -> Floats:
-    z[len(z) // 2 :] *= 1 + strength
-    return z
-
-
-def _autoregression(z: Floats, strength: float, rng: Generator) -> Floats:
-    for i in range(1, len(z)):
-        z[i] = strength * z[i - 1] + np.sqrt(1 - strength**2) * z[i]
-    return z
-
-
-def _sorted_classes(z: Floats, strength: float, rng: Generator) -> Floats:
-    classes = np.sort(rng.integers(3, size=len(z)))
-    return z + strength * classes[:, None]
-
-
-def _block(z: Floats, strength: float, rng: Generator) -> Floats:
-    start = 3 * len(z) // 5
-    z[start : start + max(1, len(z) // BLOCK_FRACTION)] += strength
-    return z
-
-
-def _near_repeats(z: Floats, strength: float, rng: Generator) -> Floats:
-    repeats = min(round(strength * len(z)), len(z) - 1)
-    for i in np.sort(1 + rng.choice(len(z) - 1, repeats, replace=False)):
-        z[i] = z[i - 1] + JITTER * z[i]
-    return z
-
-
-def _tied(z: Floats, strength: float, rng: Generator) -> Floats:
-    return (_drift(z, strength, rng) > 0).astype(np.float64)
-
-
-class Scenario(NamedTuple):
-    """`change` turns standard normal rows into the file. `strength` is the default."""
-
-    change: Callable[[Floats, float, Generator], Floats]
-    strength: float
-    max_strength: float = limits.LARGEST
-    min_strength: float = 0
-
-
-SCENARIOS = {
-    "iid": Scenario(_iid, 0),
-    "drift": Scenario(_drift, 1),
-    "mean step": Scenario(_mean_step, 0.5),
-    "variance step": Scenario(_variance_step, 1),
-    "autoregression": Scenario(_autoregression, 0.5, max_strength=1, min_strength=-1),
-    "sorted classes": Scenario(_sorted_classes, 1),
-    "block": Scenario(_block, 2),
-    "near-repeats": Scenario(_near_repeats, 0.03, max_strength=1),
-    "tied": Scenario(_tied, 0),
-}
+MAX_FILES = 10_000
 
 
 def scenario(
@@ -113,17 +59,42 @@ def scenario(
     >>> [round(float(half.mean())) for half in np.split(x, 2)]
     [0, 10]
     """
-    change, default, max_strength, min_strength = SCENARIOS[check_choice(name, "name", SCENARIOS)]
+    default = SCENARIOS[check_choice(name, "name", SCENARIOS)]
     n = check_int(n, "n", 2, limits.EDGES)
     columns = check_int(columns, "columns", 1, limits.EDGES)
     limits.require(n * columns, limits.CELLS, "numbers", "Use fewer rows or columns.")
     strength = default if strength is None else strength
-    if not (isinstance(strength, Real) and min_strength <= float(strength) <= max_strength):
-        raise ValueError(
-            f"strength must be from {min_strength:g} to {max_strength:g}, not {strength!r:.60}."
-        )
+    low, high = STRENGTH_LIMITS.get(name, (0, limits.LARGEST))
+    if not (isinstance(strength, Real) and low <= float(strength) <= high):
+        raise ValueError(f"strength must be from {low:g} to {high:g}, not {strength!r:.60}.")
     rng = np.random.default_rng(as_seed(seed))
-    return change(rng.standard_normal((n, columns)), float(strength), rng)
+    return _changed(rng.standard_normal((n, columns)), name, float(strength), rng)
+
+
+def _changed(z: Floats, name: str, strength: float, rng: np.random.Generator) -> Floats:
+    """The standard normal rows `z`, turned into the scenario's file. `z` is overwritten."""
+    n = len(z)
+    if name in ("drift", "tied"):
+        z += np.linspace(0, strength, n)[:, None]
+    elif name == "mean step":
+        z[n // 2 :] += strength
+    elif name == "variance step":
+        z[n // 2 :] *= 1 + strength
+    elif name == "autoregression":
+        z[1:] *= np.sqrt(1 - strength**2)  # so that every row's variance stays 1
+        for previous, row in pairwise(z):
+            row += strength * previous
+    elif name == "sorted classes":
+        classes = np.sort(rng.integers(3, size=n))
+        z += strength * classes[:, None]
+    elif name == "block":
+        start = 3 * n // 5
+        z[start : start + max(1, n // BLOCK_FRACTION)] += strength
+    elif name == "near-repeats":
+        repeats = min(round(strength * n), n - 1)
+        for i in np.sort(1 + rng.choice(n - 1, repeats, replace=False)):
+            z[i] = z[i - 1] + JITTER * z[i]
+    return (z > 0).astype(np.float64) if name == "tied" else z
 
 
 def shuffled_and_drifting() -> tuple[Floats, Floats]:
@@ -135,3 +106,22 @@ def shuffled_and_drifting() -> tuple[Floats, Floats]:
     """
     drifting = scenario("drift", 3, n=200)
     return np.random.default_rng(1).permutation(drifting), drifting
+
+
+def power(
+    name: str, *, k: int = 10, statistic: str = "ks", files: int = 100, permutations: int = 39
+) -> float:
+    """A test's power: how often it rejects files made by `scenario(name)`.
+
+    k, statistic, permutations: passed to `check_iid`. Here the default is lesson 07's KS test.
+    files: how many files to draw.
+
+    Returns the share of them that are rejected at the 5% significance level.
+
+    >>> power("near-repeats", statistic="omnibus", files=5)
+    1.0
+    """
+    seeds = progress(range(check_int(files, "files", 1, MAX_FILES)), "Files")
+    draws = (scenario(name, seed=seed) for seed in seeds)
+    tests = (check_iid(x, k=k, statistic=statistic, permutations=permutations) for x in draws)
+    return float(np.mean([test.rejected for test in tests]))

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from .._core.arrays import Floats, Ints
-from ..iid.background import all_pairs_cdf
+from ..iid.background import background_cdf
 from ..iid.omnibus import Omnibus
 from ..iid.statistics import TOLERANCE, cdf
 from .style import BLUE, GREY, INK, RED, label
@@ -43,7 +43,7 @@ class CDFPanel:
     """The empirical and background CDFs of the gaps, and a bar where they are furthest apart."""
 
     def __init__(self, ax: Axes, n: int, background: Floats | None = None) -> None:
-        self._background = all_pairs_cdf(n) if background is None else background
+        self._background = background_cdf(n) if background is None else background
         evenly_spaced = np.linspace(0, n - 1, MAX_DRAWN_GAPS)
         self._d = d = np.unique(evenly_spaced.round().astype(np.int64))
         steps = "steps-post"

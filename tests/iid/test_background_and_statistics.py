@@ -9,7 +9,8 @@ from scipy.stats import ks_2samp, norm
 
 import brml_nn as nn
 from brml_nn.iid import scenario
-from brml_nn.iid.permutations import THREADED_EDGES, orderings, statistic_of_each_order
+from brml_nn.iid.pairs import Pairs
+from brml_nn.iid.permutations import orderings
 from brml_nn.iid.randomness import for_orderings
 from brml_nn.iid.statistics import gap_counts
 
@@ -82,21 +83,14 @@ def test_scores_equal_areas_by_quadrature(n, k):
         assert result.scores[i] == pytest.approx(1 - np.tanh(area / max(i, n - i)))
 
 
-@pytest.mark.parametrize("n", [2, 2**15, 2**15 + 1])
-def test_batched_counts_equal_plain_ones_where_narrow_integers_end(n):
-    graph = np.roll(np.arange(n), 1)[:, None]  # its longest gap is n − 1
-    batched = statistic_of_each_order(np.copy, graph, orderings(n, 10, 0))
-    for counts, position in zip(batched, orderings(n, 10, 0), strict=True):
-        assert (counts == gap_counts(graph, position)).all()
-
-
-@pytest.mark.parametrize("permutations", [1, 7, 8, 30])
-def test_a_graph_large_enough_for_a_second_thread_gets_the_same_counts_in_order(permutations):
-    n = THREADED_EDGES // 10
-    graph = nn.neighbour_graph(np.random.default_rng(0).normal(size=(n, 2)), 10)
-    batched = statistic_of_each_order(np.copy, graph, orderings(n, permutations, 0))
-    for counts, position in zip(batched, orderings(n, permutations, 0), strict=True):
-        assert (counts == gap_counts(graph, position)).all()
+@pytest.mark.parametrize(("n", "k"), [(2, 1), (30, 1), (30, 7), (30, 29)])
+def test_counts_over_pairs_equal_counts_over_edges(n, k):
+    graph = nn.neighbour_graph(np.random.default_rng(0).normal(size=(n, 2)), k)
+    pairs = Pairs(graph)
+    for position in orderings(n, 10, 0):
+        assert (pairs.gap_counts(position) == gap_counts(graph, position)).all()
+        crossings = [((position[graph] < t) != (position[:, None] < t)).sum() for t in range(n)]
+        assert pairs.crossings(position).tolist() == crossings
 
 
 @pytest.mark.parametrize("permutations", [1, 8, 9, 30])
