@@ -16,7 +16,7 @@ from .controls import choice, int_slider, log_slider, switch
 from .frame import Explorer
 from .frame.gestures import Draw
 from .pad import DRAWINGS, digit_image
-from .shared import digit_inks
+from .shared import digit_colours
 
 
 def nearest_digit() -> Explorer:
@@ -30,7 +30,7 @@ def nearest_digit() -> Explorer:
 
     def draw(image: int) -> str:
         left.show(queries[[image]])
-        right.show(x[index[image]], digit_inks(labels[index[image]]))
+        right.show(x[index[image]], digit_colours(labels[index[image]]))
         predicted = labels[index[image, 0]]
         outcome = "classified correctly" if predicted == truth[image] else "misclassified"
         return (
@@ -96,7 +96,7 @@ def draw_digit() -> Explorer:
         weights = softmax(-r2 / (2 * sigma2)) if strokes else np.zeros(len(x))
         posterior = np.bincount(labels, weights, minlength=10)
         near = np.argsort(r2, kind="stable")[: ROWS * COLUMNS if strokes else 0]
-        shares = [f"{weight:.2f}" for weight in weights[near]]
+        shares = ["<0.01" if weight < 0.005 else f"{weight:.2f}" for weight in weights[near]]
         neighbours.show(x[near], INKS[labels[near]].tolist(), shares, strong=k)
         for bar, p in zip(bars, posterior, strict=True):
             bar.set_height(p)

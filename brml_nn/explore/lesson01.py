@@ -20,12 +20,11 @@ from .shared import (
     STRETCHED,
     Query,
     cursor,
-    digit_inks,
+    digit_colours,
     labelled_or_moons,
     require_a_colour_each,
     require_features,
-    sliders_over,
-    sliders_over_moons,
+    votes_of_rows,
 )
 from .tuning import tuned_rows
 
@@ -61,7 +60,7 @@ def query_voters(x: ArrayLike | None = None, labels: ArrayLike | None = None) ->
     circle = Circle((0, 0), 0, fill=False, color=GREY, ls="--", lw=1, label="as far as the k-th")
     left.add_patch(circle).set_gid("reach")
     plane.add_rings("voter")
-    query = Query(left, sliders_over_moons(0.2, 0.1) if x is None else sliders_over(left))
+    query = Query(left, (0.2, 0.1) if x is None else None)
 
     bars = right.bar(range(len(names)), 0, color=colours, gid="bar")
     names_fit = len("".join(names)) <= 21
@@ -72,26 +71,24 @@ def query_voters(x: ArrayLike | None = None, labels: ArrayLike | None = None) ->
 
     def draw(k: int, x1: float, x2: float) -> str:
         r2 = ((points - [x1, x2]) ** 2).sum(axis=1)
-        kth = np.sort(r2)[k - 1]
-        nearer, tied = r2 < kth, r2 == kth
-        is_voter = nearer | tied
-        share = (k - nearer.sum()) / tied.sum()  # of a vote, for each point at the k-th distance
-        votes = np.bincount(codes, weights=nearer + share * tied)
+        row_votes = votes_of_rows(r2, k)
+        is_voter = row_votes > 0
+        votes = np.bincount(codes, row_votes)
         for code, (lines, bar) in enumerate(zip(spokes, bars, strict=True)):
             path = np.repeat(points[is_voter & (codes == code)], 2, axis=0)
             path[1::2] = x1, x2  # back to the query after each voter
             lines.set_data(*path.T)
             bar.set_height(votes[code])
         plane.ring(is_voter)
-        circle.set(center=(x1, x2), radius=np.sqrt(kth))
+        circle.set(center=(x1, x2), radius=np.sqrt(r2[is_voter].max()))
 
         winner = names[int(k_nearest_vote(r2, codes, k))]
         tally = ", ".join(f"{n:.3g} for {name}" for n, name in zip(votes, names, strict=True))
         caption = f"{query.move(x1, x2)}, k = {k}. Votes: {tally}. The prediction is {winner}"
         is_tied_vote = np.isclose(votes, votes.max()).sum() > 1
         caption += ", which has the nearest voter." if is_tied_vote else "."
-        if share < 1:
-            caption += f" {tied.sum()} points tie for the last place, and share the votes left."
+        if n_tied := np.sum(is_voter & (row_votes < 1)):
+            caption += f" {n_tied} points tie for the last place, and share the votes left."
         return caption if left.get_aspect() == 1 else caption + STRETCHED
 
     k_slider = int_slider("k", min(5, largest_k), 1, largest_k, named=[1, 2, largest_k])
@@ -191,7 +188,7 @@ def knn_voters() -> Explorer:
         image = hard[case - 1]
         votes = labels[index[image, :k]]
         query.show(queries[[image]])
-        neighbours.show(x[index[image]], digit_inks(labels[index[image]]), strong=k)
+        neighbours.show(x[index[image]], digit_colours(labels[index[image]]), strong=k)
         winner = voters.predict(k)[image]
         return (
             f"Test image {image}, k = {k}. Votes: {np.sum(votes == 5)} for five, "

@@ -10,11 +10,12 @@ from scipy.special import ndtr
 from .. import toy
 from .._core import limits
 from .._core.arrays import Floats
+from .._core.distances import squared_distances
 from .._core.inputs import as_points
-from ..classify.parzen import parzen_log_density
+from ..classify.parzen import kernels, parzen_log_density
 from ..plots.class_map import suits_one_scale
+from ..plots.pieces import set_pieces
 from ..plots.style import BLUE, GREEN, GREY, INK, RED, SKY, figure, label, legend_below, literal
-from ..textbook import mean_log_likelihood
 from .controls import log_slider, log_stops
 from .frame import Explorer
 from .shared import (
@@ -24,6 +25,7 @@ from .shared import (
     require_features,
     three_figures,
     total_variance,
+    without_diagonal,
 )
 
 MOST_ROWS = 1_000  # each frame compares every two rows
@@ -47,8 +49,16 @@ def bandwidth_slider(points: Floats) -> widgets.FloatLogSlider:
     return log_slider("σ²", start, start / 1000, 3 * total_variance(points))
 
 
-# Each kernel is drawn at these multiples of σ, so it is smooth however thin. nan lifts the pen.
-STEPS = np.append(np.linspace(-4, 4, 41), np.nan)
+def mean_log_likelihood(r2: Floats, sigma2: float) -> float:
+    """For one feature, from each point's squared distances to the centres that may score it."""
+    least = r2.min(axis=1)  # log-sum-exp: the largest kernel is taken out of the sum
+    mean_kernel = kernels(r2 - least[:, None], sigma2).mean(axis=1)
+    log_p = np.log(mean_kernel) - least / (2 * sigma2) - np.log(2 * np.pi * sigma2) / 2
+    return float(log_p.mean())
+
+
+# Each kernel is drawn at these multiples of σ, so it is smooth however thin.
+STEPS = np.linspace(-4, 4, 41)
 
 
 def parzen_1d(x: ArrayLike | None = None) -> Explorer:
@@ -71,13 +81,11 @@ def parzen_1d(x: ArrayLike | None = None) -> Explorer:
         ends = (sample.min() - margin, sample.max() + margin)
     # With the points themselves on the grid, the curve misses no spike.
     grid = np.union1d(np.linspace(*ends, 1001), sample)
+    r2_to_all = squared_distances(points, points)
+    r2_to_others = without_diagonal(r2_to_all)
 
-    def kernel(distance: np.ndarray, sigma2: float) -> np.ndarray:
-        """One point's part of the density: a Gaussian divided by N."""
-        return np.exp(-(distance**2) / (2 * sigma2)) / (len(sample) * np.sqrt(2 * np.pi * sigma2))
-
-    def density(sigma2: float) -> np.ndarray:
-        return kernel(grid[:, None] - sample, sigma2).sum(axis=1)
+    def density(sigma2: float) -> Floats:
+        return np.exp(parzen_log_density(grid, centres=sample, sigma2=sigma2))
 
     picture = figure(
         "A kernel on each point and their sum, beside the training and leave-one-out log "
@@ -86,7 +94,7 @@ def parzen_1d(x: ArrayLike | None = None) -> Explorer:
         width_ratios=[1.5, 1],
     )
     left, right = picture.axes
-    (kernels,) = left.plot([], [], color=SKY, lw=0.8, label="kernels ÷ N")
+    (kernel_curves,) = left.plot([], [], color=SKY, lw=0.8, label="kernels ÷ N")
     (total,) = left.plot([], [], color=BLUE, lw=1.8, label="their sum")
     if x is None:
         left.plot(grid, toy.two_humps_density(grid), ":", color=GREEN, lw=2, label="true density")
@@ -96,8 +104,8 @@ def parzen_1d(x: ArrayLike | None = None) -> Explorer:
     label(left, name, "density")
 
     stops = log_stops(control)
-    left_out = [mean_log_likelihood(sample, stop, leave_out=True) for stop in stops]
-    training = [mean_log_likelihood(sample, stop, leave_out=False) for stop in stops]
+    left_out = [mean_log_likelihood(r2_to_others, stop) for stop in stops]
+    training = [mean_log_likelihood(r2_to_all, stop) for stop in stops]
     right.semilogx(stops, left_out, color=INK, label="leave-one-out")
     right.semilogx(stops, training, "--", color=GREY, label="training")
     right.set_ylim(max(left_out) - 2.1, max(left_out) + 2.7)
@@ -107,17 +115,20 @@ def parzen_1d(x: ArrayLike | None = None) -> Explorer:
 
     def draw(sigma2: float) -> str:
         sigma = np.sqrt(sigma2)
-        across = sample[:, None] + sigma * STEPS
-        kernels.set_data(across.ravel(), np.tile(kernel(sigma * STEPS, sigma2), len(sample)))
-        total.set_data(grid, density(sigma2))
+        gaussian = np.exp(-(STEPS**2) / 2) / np.sqrt(2 * np.pi * sigma2)
+        set_pieces(kernel_curves, sample[:, None] + sigma * STEPS, gaussian / len(sample))
+        heights = density(sigma2)
+        total.set_data(grid, heights)
         line.set_xdata([sigma2, sigma2])
+        cut_off = "The density goes off the top of the picture. " if heights.max() > top else ""
         return (
             f"σ² = {three_figures(sigma2)}, so the bandwidth is σ = {three_figures(sigma)}. "
-            f"Mean log likelihood: {mean_log_likelihood(sample, sigma2, False):.2f} in training, "
-            f"{mean_log_likelihood(sample, sigma2, True):.2f} by leave-one-out."
+            f"{cut_off}"
+            f"Mean log likelihood: {mean_log_likelihood(r2_to_all, sigma2):.2f} in training, "
+            f"{mean_log_likelihood(r2_to_others, sigma2):.2f} by leave-one-out."
         )
 
-    return Explorer(picture, {"sigma2": control}, [kernels, total, line], draw)
+    return Explorer(picture, {"sigma2": control}, [kernel_curves, total, line], draw)
 
 
 CELLS_ACROSS, CELLS_UP = 200, 130

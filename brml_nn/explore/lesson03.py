@@ -26,8 +26,6 @@ from .shared import (
     require_a_colour_each,
     require_features,
     sigma2_slider,
-    sliders_over,
-    sliders_over_moons,
     three_figures,
     total_variance,
 )
@@ -62,7 +60,8 @@ def query_weights(x: ArrayLike | None = None, labels: ArrayLike | None = None) -
     ClassMap(left, train, classes)
     colours = np.array([class_style(code)["color"] for code in classes.codes])
     halos = left.scatter(points[:, 0], points[:, 1], c=colours, alpha=0.4, lw=0, gid="halo")
-    query = Query(left, sliders_over_moons(0.0, 0.0) if x is None else sliders_over(left))
+    halos.set(clip_on=False, in_layout=False)  # a halo cut by the map's edge would lose area
+    query = Query(left, (0.0, 0.0) if x is None else None)
     bars = right.bar(ranks, 0, gid="bar")
     right.set(ylim=(0, 1), xticks=ranks)
     label(right, "training points, nearest first", "weight")
@@ -73,7 +72,7 @@ def query_weights(x: ArrayLike | None = None, labels: ArrayLike | None = None) -
         weights = softmax(-r2 / (2 * sigma2))
         halos.set_sizes(HALO_AREA * weights)
         for bar, n in zip(bars, np.argsort(r2), strict=False):
-            bar.set(height=weights[n], color=colours[n])
+            bar.set(height=weights[n], facecolor=colours[n])
         posterior = np.bincount(classes.codes, weights)
         by_class = zip(classes.labels, posterior, strict=True)
         return (

@@ -68,9 +68,11 @@ def naive_against_stable() -> Explorer:
         show_outcomes(0, stable_errors, 0)
         show_outcomes(1, naive_errors, is_nan.sum())
         histogram.set_data(edges=np.exp(log_edges) / (2 * sigma2))
+        naive = f"0/0 for {is_nan.sum()} of {len(queries)} images"
+        if not is_nan.all():
+            naive += f", and {naive_errors} of the others misclassified"
         return (
-            f"σ² = {readable(sigma2)}. Naive: 0/0 for {is_nan.sum()} of {len(queries)} images, and "
-            f"{naive_errors} of the others misclassified. "
+            f"σ² = {readable(sigma2)}. Naive: {naive}. "
             f"Stable: an answer for every image, and {stable_errors} misclassified."
         )
 

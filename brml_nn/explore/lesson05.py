@@ -19,7 +19,7 @@ from ..plots.style import BLUE, GREEN, INK, ORANGE, RED, figure, label, legend_b
 from ..textbook import careless_squared_distances
 from .controls import log_slider, log_stops, switch
 from .frame import Explorer
-from .shared import cursor, digit_inks, misclassified_at
+from .shared import cursor, digit_colours, misclassified_at
 
 COLUMNS = 9
 
@@ -71,7 +71,7 @@ def misread_digits() -> Explorer:
         pairs = np.array([rows, nearest_of_other_class[rows]])
         images[:, : len(rows)] = x[pairs]
         image_labels[:, : len(rows)] = labels[pairs]
-        grid.show(images.reshape(2 * COLUMNS, -1), digit_inks(image_labels.ravel()))
+        grid.show(images.reshape(2 * COLUMNS, -1), digit_colours(image_labels.ravel()))
 
     def draw(sigma2: float) -> str:
         wrong = np.flatnonzero(misclassified_at(sigma2, loo, sweep))
@@ -176,7 +176,7 @@ def mistake_switches() -> Explorer:
     bars = first_image.barh(["five", "nine"], 0, 0.7, color=[BLUE, ORANGE], ec=[BLUE, ORANGE], lw=2)
     (bar,) = accuracy_panel.barh([""], 0, 0.7, color=GREEN)
     dotted: dict[str, Any] = {"color": INK, "ls": ":"}
-    marks = [
+    correct_values = [
         first_image.vlines(true_log_joint[0], [-0.5, 0.5], [0.5, 1.5], **dotted),
         accuracy_panel.axvline(true_accuracy, label="correct value", **dotted),
         *all_images.plot([-1e4, -1, 1, 1e4], [-1e4, -1, 1, 1e4], zorder=3, **dotted),
@@ -215,4 +215,4 @@ def mistake_switches() -> Explorer:
         )
 
     controls = {name: switch(words, name == "prior") for name, words in MISTAKES.items()}
-    return Explorer(picture, controls, [*bars, bar, right_dots, wrong_dots, *marks], draw)
+    return Explorer(picture, controls, [*bars, bar, right_dots, wrong_dots, *correct_values], draw)

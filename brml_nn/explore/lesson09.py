@@ -1,7 +1,6 @@
 """Lesson 09: the order of MNIST's rows, and the leakage that it causes."""
 
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
 import numpy as np
 from matplotlib.patches import Rectangle
@@ -10,7 +9,7 @@ from .._core.arrays import Floats, Ints
 from .._core.distances import Distances, leave_out
 from .._core.reports import a_digit
 from ..datasets import load_mnist
-from ..iid import background_cdf, check_iid
+from ..iid import IIDResult, check_iid
 from ..iid.permutations import critical_value
 from ..iid.statistics import cdf, gap_counts
 from ..plots.digit_grid import DigitGrid
@@ -23,32 +22,18 @@ ROWS, WINDOW, STRIDE, PERMUTATIONS = 10_000, 1000, 500, 199
 DOWN, ACROSS = 4, 8
 
 
-class Window(NamedTuple):
-    excess: Floats
-    statistic: float
-    p_value: float
-    critical_value: float
-    fives: Floats
-
-
 @cache
-def _windows() -> dict[int, Window]:
-    x, y = load_mnist()
-    windows = {}
-    for start in range(0, ROWS - WINDOW + 1, STRIDE):
-        rows = slice(start, start + WINDOW)
-        test = check_iid(x[rows], statistic="ks", metric="euclidean", permutations=PERMUTATIONS)
-        excess = cdf(gap_counts(test.neighbours, np.arange(WINDOW))) - background_cdf(WINDOW)
-        fives = x[rows][y[rows] == 5][: DOWN * ACROSS].copy()
-        windows[start] = Window(
-            excess, test.statistic, test.p_value, critical_value(test.null), fives
-        )
-    return windows
+def _test_each_window() -> dict[int, IIDResult]:
+    x, _ = load_mnist()
+    test = partial(check_iid, statistic="ks", metric="euclidean", permutations=PERMUTATIONS)
+    return {start: test(x[start : start + WINDOW]) for start in range(0, ROWS - WINDOW + 1, STRIDE)}
 
 
 def digit_window() -> Explorer:
     """The test on 1,000 consecutive rows of MNIST at a time."""
-    windows = _windows()
+    (x, y), tests = load_mnist(), _test_each_window()
+    rows_of_fives = np.flatnonzero(y == 5)
+    fives = x[rows_of_fives]
     words = "A window on the 10,000 digits: where it is, F − B inside it, and its first fives."
     picture = figure(words, height=3.7)
     picture.axes[0].remove()
@@ -64,7 +49,7 @@ def digit_window() -> Explorer:
     curves.add_patch(band)
     curves.axhline(0, color=INK, ls="--", lw=1)
     (line,) = curves.plot(np.zeros(WINDOW), color=RED, lw=2, label="the file's order")
-    top = max(window.statistic for window in windows.values())
+    top = max(test.statistic for test in tests.values())
     curves.set(xlim=(0, WINDOW), ylim=(-0.03, 1.05 * top))
     curves.spines[["top", "right"]].set_visible(False)
     label(curves, GAP, "F(d) − B(d)")
@@ -74,15 +59,16 @@ def digit_window() -> Explorer:
 
     def draw(start: int) -> str:
         start = round(start / STRIDE) * STRIDE  # a value given to `set` may fall between the stops
-        window = windows[start]
+        test = tests[start]
         place.set_x(start)
-        band.set(y=-window.critical_value, height=2 * window.critical_value)
-        line.set_ydata(window.excess)
-        digits.show(window.fives, [BLUE] * len(window.fives))
-        outcome = "not IID" if window.p_value <= 0.05 else "no evidence against IID"
+        threshold = critical_value(test.null)
+        band.set(y=-threshold, height=2 * threshold)
+        line.set_ydata(cdf(gap_counts(test.neighbours, np.arange(WINDOW))) - test.background)
+        digits.show(fives[rows_of_fives >= start], [BLUE] * (DOWN * ACROSS))
+        outcome = "not IID" if test.rejected else "no evidence against IID"
         return (
-            f"Rows {start} to {start + WINDOW - 1}: KS = {window.statistic:.3f} and "
-            f"p = {window.p_value:.3f}, so {outcome} at the 5% significance level."
+            f"Rows {start} to {start + WINDOW - 1}: KS = {test.statistic:.3f} and "
+            f"p = {test.p_value:.3f}, so {outcome} at the 5% significance level."
         )
 
     controls = {
@@ -99,9 +85,15 @@ def _nearest_allowed(x: Floats) -> Ints:
     """For each of `EXCLUDES`, each row's nearest neighbour among the rows further off than that."""
     nearest = np.empty((len(EXCLUDES), len(x)), dtype=np.int64)
     for rows, d2 in Distances(x, x).blocks():
+        own = np.arange(rows.start, rows.stop)
+        found = own.copy()
         for step, width in enumerate(EXCLUDES.tolist()):
-            leave_out(d2, rows, width)
-            nearest[step, rows] = d2.argmin(axis=1)
+            # Only the rows whose nearest neighbour has just been left out need a new search.
+            lost = np.abs(found - own) <= width
+            allowed = d2[lost]
+            leave_out(allowed, own[lost], width)
+            found[lost] = allowed.argmin(axis=1)
+            nearest[step, rows] = found
     return nearest
 
 
@@ -142,10 +134,10 @@ def left_out_block() -> Explorer:
         m, found = EXCLUDES[step], nearest[step, shown]
         dots.set_data([m, m], [part[step] for part in errors])
         misclassified = wrong[step, shown]
-        inks = [INK] * SHOWN + [RED if bad else INK for bad in misclassified]
+        colours = [INK] * SHOWN + [RED if bad else INK for bad in misclassified]
         names = [a_digit(digit) for digit in y[shown]]
         names += [f"{a_digit(y[j])}\n{abs(j - i)}" for i, j in zip(shown, found, strict=True)]
-        digits.show(np.array([images[row] for row in [*shown, *found]]), inks, names)
+        digits.show(np.array([images[row] for row in [*shown, *found]]), colours, names)
         return (
             f"With m = {m}, 1-NN misclassifies {errors[0][step]:.1f}% of the images before the "
             f"change point and {errors[1][step]:.1f}% of those after it. It misclassifies "

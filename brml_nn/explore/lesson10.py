@@ -16,7 +16,7 @@ from ..plots.digit_grid import DigitGrid
 from ..plots.style import GREY, INK, figure, label, legend_below
 from .controls import int_slider, log_slider, log_stops
 from .frame import Explorer
-from .shared import cursor, digit_inks
+from .shared import cursor, digit_colours
 
 
 def either_side() -> tuple[Floats, Ints]:
@@ -48,7 +48,7 @@ def feature_scale() -> Explorer:
     right.set_ylim(bottom=0)
     right.set_xticks([0.01, 0.1, 1, 10, 100], ["0.01", "0.1", "1", "10", "100"])
     label(right, "scale of $x_2$", f"leave-one-out errors of {len(x)}")
-    mark = cursor(right)
+    cursor_line = cursor(right)
     legend_below(picture)
 
     def draw(scale: float) -> str:
@@ -56,13 +56,13 @@ def feature_scale() -> Explorer:
         plane.shade(labels[nearest(plane.mesh * [1, scale], x * [1, scale], 1)[0][:, 0]])
         wrong = misclassified(scale)
         plane.ring(wrong)
-        mark.set_xdata([scale] * 2)
+        cursor_line.set_xdata([scale] * 2)
         return (
             f"Scaled by {scale:.3g}, x₂ supplies {scale**2 / (1 + scale**2):.2%} of "
             f"the mean squared distance. Leave-one-out errors: {wrong.sum()} of {len(x)}."
         )
 
-    return Explorer(picture, {"scale": scale}, [*plane.artists, mark], draw)
+    return Explorer(picture, {"scale": scale}, [*plane.artists, cursor_line], draw)
 
 
 MAX_COMPONENTS = 100
@@ -90,7 +90,7 @@ def pca_components() -> Explorer:
     x, y, _, _ = load_nndata()
     n, d = x.shape
     full_pca, errors, on_pixels = pca_errors()
-    images, inks = x[SHOWN], digit_inks(y[SHOWN])
+    images, colours = x[SHOWN], digit_colours(y[SHOWN])
 
     picture = figure(
         "Four digits above their reconstructions from a few principal components, and the held-out "
@@ -109,12 +109,12 @@ def pca_components() -> Explorer:
     right.set_xticks(ticks, map(str, ticks))
     legend_below(picture)
     label(right, "components L", f"held-out errors of {n:,}")
-    mark = cursor(right)
+    cursor_line = cursor(right)
 
     def draw(components: int) -> str:
         pca = leading(full_pca, components)
-        grid.show(np.concatenate([images, pca.reconstruct(images)]), inks * 2)
-        mark.set_xdata([components] * 2)
+        grid.show(np.concatenate([images, pca.reconstruct(images)]), colours * 2)
+        cursor_line.set_xdata([components] * 2)
         return (
             f"L = {components} explains {pca.explained:.0%} of the variance. 1-NN makes "
             f"{errors[components - 1]} held-out errors, against {on_pixels} on all pixels, for "
@@ -122,4 +122,4 @@ def pca_components() -> Explorer:
         )
 
     controls = {"components": int_slider("components L", 10, 1, MAX_COMPONENTS)}
-    return Explorer(picture, controls, [*grid.artists, mark], draw)
+    return Explorer(picture, controls, [*grid.artists, cursor_line], draw)

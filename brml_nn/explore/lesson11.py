@@ -53,7 +53,7 @@ def centres_per_class() -> Explorer:
     right.set(ylim=(0, 1.1 * max(errors)), xticks=[1, 5, 10, 15])
     legend_below(picture)
     label(right, "centres per class M", f"held-out errors of {HELD_OUT}")
-    mark = cursor(right)
+    cursor_line = cursor(right)
 
     def draw(centres: int) -> str:
         mixture, side = mixtures[centres - 1], ceil(centres**0.5)
@@ -61,7 +61,7 @@ def centres_per_class() -> Explorer:
             order = np.argsort(-mixture.weights[c], kind="stable")
             grid.arrange(side, side)
             grid.show(mixture.centres[c][order], [COLOURS[c]] * centres)
-        mark.set_xdata([centres] * 2)
+        cursor_line.set_xdata([centres] * 2)
         return (
             f"M = {centres}: {2 * centres} centres stand in for {FITTED} digits, at σ² = "
             f"{DIGITS_SIGMA2:,.0f}. They misclassify {errors[centres - 1]} of the {HELD_OUT} "
@@ -69,7 +69,7 @@ def centres_per_class() -> Explorer:
         )
 
     controls = {"centres": int_slider("centres per class M", 9, 1, MAX_CENTRES)}
-    return Explorer(picture, controls, [*grids[0].artists, *grids[1].artists, mark], draw)
+    return Explorer(picture, controls, [*grids[0].artists, *grids[1].artists, cursor_line], draw)
 
 
 CENTRES, ARCS_SIGMA2, FARTHEST = 3, 0.4, 10.0
@@ -101,7 +101,7 @@ def far_from_the_data() -> Explorer:
     plane.line(style=":").set_data(*np.outer(path, DIRECTION).T)
     (query,) = left.plot([], [], "*", ms=13, color=RED, mec=INK, mew=0.5, label="query")
     (curve,) = right.plot([], [], color=INK, lw=2, label="posterior")
-    (mark,) = right.plot([], [], "*", ms=13, color=RED, mec=INK, mew=0.5)
+    (star,) = right.plot([], [], "*", ms=13, color=RED, mec=INK, mew=0.5)
     right.axhline(narrow.priors[1], color=GREY, ls="--", label="prior")
     right.set(xlim=(-0.4, FARTHEST + 0.4), ylim=(-0.05, 1.05))
     label(right, "distance from the mean of the data", "probability of class 1")
@@ -115,7 +115,7 @@ def far_from_the_data() -> Explorer:
         plane.shade(maps[broad].argmax(axis=1), np.ptp(maps[broad], axis=1))
         query.set_data(*places[-1:].T)
         curve.set_data(path, along)
-        mark.set_data([distance], [here])
+        star.set_data([distance], [here])
         nearest = np.linalg.norm(x - places[-1], axis=1).min() / ARCS_SIGMA2**0.5
         return (
             f"At distance {distance:.1f}, the nearest training point is {nearest:.1f} σ "
@@ -127,4 +127,4 @@ def far_from_the_data() -> Explorer:
         "distance": slider("distance", 8, 0, FARTHEST, 0.1),
         "broad": switch("add the broad component"),
     }
-    return Explorer(picture, controls, [*plane.artists, query, curve, mark], draw)
+    return Explorer(picture, controls, [*plane.artists, query, curve, star], draw)

@@ -9,6 +9,7 @@ from .._core.arrays import Floats
 from .._core.distances import squared_distances
 from .._core.neighbours import nearest
 from ..datasets import load_nndata
+from ..plots.pieces import set_pieces
 from ..plots.style import (
     BLUE,
     GREEN,
@@ -24,7 +25,7 @@ from ..plots.style import (
 )
 from .controls import int_slider, log_slider, log_stops
 from .frame import Explorer
-from .shared import cursor
+from .shared import cursor, without_diagonal
 
 SIZES, LARGEST_K = np.geomspace(10, 10_000, 7).round().astype(int), 49
 X = toy.two_bells_quantiles(200)
@@ -138,8 +139,7 @@ def many_refits() -> Explorer:
 
     def draw(sigma2: float) -> str:
         p = posteriors(sigma2)
-        broken = np.pad(p[:DRAWN], [(0, 0), (0, 1)], constant_values=np.nan)
-        fits.set_data(np.tile(np.append(x, np.nan), DRAWN), broken.ravel())
+        set_pieces(fits, x, p[:DRAWN])
         mean.set_ydata(p.mean(axis=0))
         line.set_xdata([sigma2] * 2)
         b, v = parts(p)
@@ -155,7 +155,7 @@ EDGES = np.linspace(0, 3, 76)
 
 def relative_distances(x: Floats) -> Floats:
     """Each row's squared distances to the others, over the mean of them all."""
-    r2 = squared_distances(x, x)[~np.eye(len(x), dtype=bool)].reshape(len(x), -1)
+    r2 = without_diagonal(squared_distances(x, x))
     return r2 / r2.mean()
 
 

@@ -9,13 +9,15 @@ from .. import textbook
 from .._core.arrays import Floats, Ints
 from .._core.inputs import as_labelled
 from ..beyond.learned_distance import STEPS, descend, loss_and_gradient
+from ..classify.soft import class_log_posterior
 from ..definitions import load_definitions, representations
 from ..experiments import noisy_penguins
 from ..plots.class_map import ClassMap
+from ..plots.pieces import set_pieces
 from ..plots.style import BLUE, GREY, INK, ORANGE, PALE, RED, figure, label, legend_below, literal
 from .controls import choice, int_slider, log_slider, log_stops
 from .frame import Explorer
-from .shared import cursor
+from .shared import cursor, votes_of_rows
 
 
 def stripes() -> tuple[Floats, Ints]:
@@ -72,11 +74,7 @@ def two_variances() -> Explorer:
     def draw(first: float, second: float) -> str:
         assert plane.mesh is not None
         sigma = np.sqrt([first, second])
-        r2 = textbook.squared_distances(plane.mesh / sigma, x / sigma)
-        # Measured from the nearest point, so that the kernels cannot all underflow to 0.
-        excess = r2 - r2.min(axis=1, keepdims=True)
-        kernels = np.exp(-np.minimum(excess, 100) / 2)
-        p = kernels @ y / kernels.sum(axis=1)
+        p = np.exp(class_log_posterior(x / sigma, plane.mesh / sigma, y, 1)[:, 1])
         plane.shade((p > 0.5).astype(np.int64), np.abs(2 * p - 1))
         kernel.set_data(*(centre + 2 * sigma * circle).T)
         here.set_data([first], [second])
@@ -143,19 +141,17 @@ def weights_descending() -> Explorer:
     ]
     progress.set(xlim=(0, STEPS), ylim=(-0.03, 1.05 * highest_loss))
     label(progress, "step", "log loss")
-    mark = cursor(progress)
+    cursor_line = cursor(progress)
     legend_below(picture)
 
     def draw(step: int, penalty: int) -> str:
         w = paths[penalty][step]
         for bar, (part, _, _) in zip(bars, kinds, strict=True):
-            # One line draws all the bars of a kind: bottom, top, then NaN to lift the pen.
             tops = w[part].clip(MIN_WEIGHT, MAX_WEIGHT)
-            heights = [(MIN_WEIGHT, top, np.nan) for top in tops]
-            bar.set_data(features[part].repeat(3), np.ravel(heights))
+            set_pieces(bar, features[part, None], [(MIN_WEIGHT, top) for top in tops])
         for curve, losses in zip(curves, results[penalty][:, :2].T, strict=True):
             curve.set_data(range(STEPS + 1), losses)
-        mark.set_xdata([step] * 2)
+        cursor_line.set_xdata([step] * 2)
         loss, test_loss, errors, test_errors = results[penalty][step]
         noise_share = w[4:].sum() / w.sum()
         return (
@@ -168,7 +164,7 @@ def weights_descending() -> Explorer:
         "step": int_slider("step", 10, 0, STEPS),
         "penalty": choice("penalty λ", 3, PENALTIES),
     }
-    return Explorer(picture, controls, [*bars, *curves, mark], draw)
+    return Explorer(picture, controls, [*bars, *curves, cursor_line], draw)
 
 
 N_SHOWN = 5  # definitions
@@ -225,11 +221,7 @@ def nearest_definitions(*words: str) -> Explorer:
         r2 = distances[word, representation].copy()
         r2[row] = np.inf
         order = np.argsort(r2, kind="stable")
-        # Rows at the same distance as the k-th neighbour share the votes that are left.
-        kth_r2 = r2[order[k - 1]]
-        nearer, tied = r2 < kth_r2, r2 == kth_r2
-        tied_vote = (k - nearer.sum()) / tied.sum()
-        votes = nearer + tied * tied_vote
+        votes = votes_of_rows(r2, k)
         for line, shade, n in zip(lines, shading, order, strict=False):
             heading = f"{known.categories[n]}, r² = {r2[n]:.3g}: {known.words[n]}"
             both = heading, str(known.texts[n])
@@ -242,10 +234,11 @@ def nearest_definitions(*words: str) -> Explorer:
                 bar.set_width(share)
         prediction = textbook.k_nearest_vote(r2, known.categories, k)
         about_ties = ""
-        if tied_vote < 1:
+        kth = order[k - 1]
+        if votes[kth] < 1:
             about_ties = (
-                f" ({tied.sum()} rows tie at r² = {kth_r2:.3g}, "
-                f"and each gets {tied_vote:.2g} of a vote)"
+                f" ({np.sum(r2 == r2[kth])} rows tie at r² = {r2[kth]:.3g}, "
+                f"and each gets {votes[kth]:.2g} of a vote)"
             )
         return (
             f"“{known.texts[row]}” ({known.categories[row]}). With {representation}, k = {k} "

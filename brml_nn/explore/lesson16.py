@@ -47,7 +47,7 @@ def reliability() -> Explorer:
     losses.set(xscale="log", xlim=(0.09, 22), ylim=(0, 2.5))
     losses.set_xticks([0.1, 0.3, 1, 3, 10], ["0.1", "0.3", "1", "3", "10"])
     label(losses, "temperature T", "log loss")
-    mark = cursor(losses)
+    cursor_line = cursor(losses)
     legend_below(picture)
 
     def draw(sigma2: float, temperature: float) -> str:
@@ -57,7 +57,7 @@ def reliability() -> Explorer:
         right = log_p.argmax(axis=1) == y_test
         diagram.show(confidence, right)
         curve.set_data(temperatures, heights)
-        mark.set_xdata([temperature] * 2)
+        cursor_line.set_xdata([temperature] * 2)
         sure = confidence >= 0.99
         return (
             f"σ² = {sigma2:,.0f} and T = {temperature:.2g}. "
@@ -66,7 +66,7 @@ def reliability() -> Explorer:
             f"more: {sure.sum():,}. Errors among them: {np.sum(sure & ~right):,}."
         )
 
-    return Explorer(picture, controls, [*diagram.artists, curve, mark], draw)
+    return Explorer(picture, controls, [*diagram.artists, curve, cursor_line], draw)
 
 
 TESTED = {"old speakers": (BLUE, "o"), "new speakers": (ORANGE, "^")}
@@ -121,7 +121,7 @@ def promised_coverage() -> Explorer:
     size.set(xlim=(49, 100), ylim=(0, 11))
     label(coverage, "coverage promised, %", "coverage reached, %")
     label(size, "coverage promised, %", "vowels in a set, of 11")
-    marks = [cursor(ax) for ax in picture.axes]
+    cursor_lines = [cursor(ax) for ax in picture.axes]
     legend_below(picture)
 
     def draw(promise: int, held_out: str) -> str:
@@ -131,9 +131,9 @@ def promised_coverage() -> Explorer:
                 line.set_data(promises, heights)
             covered, mean_size = means[held_out, test][:, promises.index(promise)]
             words += f" For {test}: coverage {covered:.0f}%, mean set size {mean_size:.1f}."
-        for mark in marks:
-            mark.set_xdata([promise] * 2)
+        for cursor_line in cursor_lines:
+            cursor_line.set_xdata([promise] * 2)
         return words
 
-    moving = [*curves["old speakers"], *curves["new speakers"], *marks]
+    moving = [*curves["old speakers"], *curves["new speakers"], *cursor_lines]
     return Explorer(picture, controls, moving, draw)

@@ -50,7 +50,7 @@ def require_features(points: Points, wanted: int) -> None:
 
 
 def require_a_colour_each(classes: Classes) -> None:
-    advice = "Pass the rows of a few classes, and check that the labels are not measurements."
+    advice = "Pass the rows of a few classes, and check that the labels are not a feature."
     limits.require(len(classes.labels), len(COLOURS), "classes in this picture", advice)
 
 
@@ -86,7 +86,20 @@ def misclassified_at(sigma2: float, loo: LeaveOneOut, at_stops: Sweep) -> Bools:
     return at_stops.wrong[is_stop][0] if is_stop.any() else loo.sweep(np.array([sigma2])).wrong[0]
 
 
-def digit_inks(labels: Ints) -> list[str]:
+def without_diagonal(square: Floats) -> Floats:
+    """Each row without its own entry, so (N, N) becomes (N, N − 1)."""
+    n = len(square)
+    return square[~np.eye(n, dtype=bool)].reshape(n, n - 1)
+
+
+def votes_of_rows(r2: Floats, k: int) -> Floats:
+    """Each row's vote in kNN, from 0 to 1. Rows at the k-th distance share the votes left."""
+    kth = np.sort(r2)[k - 1]
+    nearer, tied = r2 < kth, r2 == kth
+    return nearer + tied * (k - nearer.sum()) / tied.sum()
+
+
+def digit_colours(labels: Ints) -> list[str]:
     """Fives in blue and nines in orange."""
     return [BLUE if label == 5 else ORANGE for label in labels]
 
@@ -96,15 +109,7 @@ def cursor(ax: Axes) -> Line2D:
     return ax.axvline(ax.get_xlim()[0], color=RED, lw=1.4)
 
 
-def sliders_over_moons(x1: float, x2: float) -> list[widgets.FloatSlider]:
-    """A query's two sliders on the map of the arcs. Lesson 01 sends it to (−0.9, 0.7)."""
-    return [
-        slider("query x₁", x1, -4.0, 4.0, 0.1, named=[-0.9]),
-        slider("query x₂", x2, -3.0, 2.5, 0.1, named=[0.7]),
-    ]
-
-
-def sliders_over(ax: Axes) -> list[widgets.FloatSlider]:
+def _sliders_over(ax: Axes) -> list[widgets.FloatSlider]:
     """A query's two sliders on any map. They cover it in round steps, and open at its middle."""
     sliders = []
     for name, (low, high) in [("query x₁", ax.get_xlim()), ("query x₂", ax.get_ylim())]:
@@ -120,9 +125,17 @@ def sliders_over(ax: Axes) -> list[widgets.FloatSlider]:
 class Query:
     """A star on a map, moved by dragging or by two sliders, whose controls are x1 and x2."""
 
-    def __init__(self, ax: Axes, sliders: list[widgets.FloatSlider]) -> None:
+    def __init__(self, ax: Axes, start_on_moons: tuple[float, float] | None) -> None:
+        if start_on_moons:
+            x1, x2 = start_on_moons
+            sliders = [  # lesson 01 sends the query to (−0.9, 0.7)
+                slider("query x₁", x1, -4.0, 4.0, 0.1, named=[-0.9]),
+                slider("query x₂", x2, -3.0, 2.5, 0.1, named=[0.7]),
+            ]
+        else:
+            sliders = _sliders_over(ax)
         (self.star,) = ax.plot([], [], "*", color=RED, ms=14, mec="white", mew=0.6, label="query")
-        self.star.set_gid("query")
+        self.star.set(gid="query", clip_on=False)  # so that it shows in full at the map's edge
         self.controls = dict(zip(["x1", "x2"], sliders, strict=True))
         self.drag = Drag(ax, "x1", "x2")
         self._decimals = [max(0, -floor(log10(control.step))) for control in sliders]

@@ -254,7 +254,7 @@ def _cdf_statistics(
     counts = map(Pairs(graph).gap_counts, positions)
     if name == "multiscale":
         gaps = statistics.gap_grid(len(graph))
-        excesses = [statistics.excess(each, background, gaps) for each in counts]
+        excesses = [statistics.cdf(each)[gaps] - background[gaps] for each in counts]
         return statistics.multiscale(np.array(excesses))
     distance = statistics.ks if name == "ks" else statistics.cleanlab
     return np.array([distance(each, background) for each in counts])

@@ -73,13 +73,11 @@ def gap_grid(n: int) -> Ints:
     return np.unique(np.geomspace(1, n // 2, GAP_GRID_SIZE).astype(np.int64))
 
 
-def excess(counts: Ints, background: Floats, gaps: Ints) -> Floats:
-    """The foreground CDF minus the background CDF, at these gaps."""
-    return cdf(counts)[gaps] - background[gaps]
-
-
 def multiscale(excesses: Floats) -> Floats:
-    """Each order's largest `excess`, in standard deviations. `excesses` has one row per order."""
+    """Each order's largest excess of the empirical CDF over the background, in standard deviations.
+
+    `excesses` has a row for each order, and a column for each gap.
+    """
     std = excesses.std(axis=0)
     varies = std > TOLERANCE
     if not varies.any():

@@ -24,8 +24,8 @@ def class_name(class_label: object) -> str:
 
 def shortened(text: object, most: int) -> str:
     """At most this many characters, ending in an ellipsis if any were cut."""
-    whole = str(text)
-    return whole if len(whole) <= most else whole[: most - 1] + "…"
+    words = str(text)
+    return words if len(words) <= most else words[: most - 1] + "…"
 
 
 def suits_one_scale(width: float, height: float) -> bool:
@@ -91,8 +91,8 @@ class ClassMap:
 
     def shade(self, winners: Ints, confidence: Floats | float = 1.0) -> None:
         """Tint each mesh point with its class, fading to white as `confidence` falls to 0."""
-        inks = np.array([to_rgb(class_style(c)["color"]) for c in range(self._n_classes)])
-        rgb = 1 - TINT * np.reshape(confidence, (-1, 1)) * (1 - inks[winners])
+        colours = np.array([to_rgb(class_style(c)["color"]) for c in range(self._n_classes)])
+        rgb = 1 - TINT * np.reshape(confidence, (-1, 1)) * (1 - colours[winners])
         side = len(self._mesh_axes[0])
         self._image.set_data((255 * rgb).astype(np.uint8).reshape(side, side, 3))
 
@@ -108,8 +108,10 @@ class ClassMap:
         `scores` has a row for each mesh point and a column for each class. The highest wins.
         """
         pieces = [np.empty((0, 2))]
+        second, best = np.sort(scores, axis=1)[:, -2:].T
         for c in range(self._n_classes - 1):
-            lead = scores[:, c] - np.delete(scores, c, axis=1).max(axis=1)
+            best_of_others = np.where(scores[:, c] == best, second, best)
+            lead = scores[:, c] - best_of_others
             height = np.nan_to_num(lead).reshape(len(self._mesh_axes[0]), -1)
             across, up = self._mesh_axes
             tracer = contourpy.contour_generator(across, up, height, line_type="Separate")
@@ -137,8 +139,11 @@ def _on_a_plane(train: Points, classes: Classes) -> tuple[Floats, list[str]]:
         return np.column_stack([x, classes.codes]), [names[0], "class number"]
     if d == 2:
         return x, names
+    from sklearn.utils.extmath import randomized_svd  # slow to import, and seldom wanted
+
     centred = x - x.mean(axis=0)
-    directions = np.linalg.svd(centred, full_matrices=False).Vh[:2]
+    # Exact for up to 32 features. For more it is approximate, and far quicker than a full SVD.
+    _, _, directions = randomized_svd(centred, 2, n_oversamples=30, random_state=0)
     # The sign of a direction is arbitrary. Fix it, so that every machine draws the same picture.
     largest_entries = directions[[0, 1], np.abs(directions).argmax(axis=1)]
     directions *= np.sign(largest_entries)[:, None]

@@ -8,7 +8,6 @@ from .._core.arrays import Floats
 from .._core.distances import squared_distances
 from .._core.inputs import as_labelled, as_queries, check_positive
 from ..classify.parzen import parzen_log_density
-from ..classify.soft import class_log_posterior
 from .class_map import class_name
 from .style import (
     BLUE,
@@ -161,13 +160,12 @@ def limit_bound(x: ArrayLike, labels: ArrayLike, query: ArrayLike) -> Picture:
     """
     train, classes = as_labelled(x, labels)
     r2 = squared_distances(as_queries(query, "query", train), train.values)[0]
-    own = classes.codes[r2.argmin()]
-    other_class = classes.codes != own
+    other_class = classes.codes != classes.codes[r2.argmin()]
     margin = r2[other_class].min() - r2.min()
     if margin == 0:
         raise ValueError("The query is equally near to two classes, so the bound says nothing.")
     sigma2 = margin * np.geomspace(0.02, 100, 100)
-    log_p = np.array([class_log_posterior(x, query, labels, s)[0] for s in sigma2])
+    weights = softmax(-r2 / (2 * sigma2[:, None]), axis=1)
 
     picture = figure(
         "The posterior of the other class, against σ². It stays below its bound, and both fall "
@@ -177,8 +175,7 @@ def limit_bound(x: ArrayLike, labels: ArrayLike, query: ArrayLike) -> Picture:
     (ax,) = picture.axes
     bound = other_class.sum() * np.exp(-margin / (2 * sigma2))
     ax.loglog(sigma2, bound, "--", color=INK, label="upper bound")
-    others = np.exp(np.delete(log_p, own, axis=1)).sum(axis=1)
-    ax.loglog(sigma2, others, color=BLUE, label="posterior")
+    ax.loglog(sigma2, weights[:, other_class].sum(axis=1), color=BLUE, label="posterior")
     label(ax, "σ²", "posterior of the other class", f"Margin Δ = {margin:.2f}")
     ax.legend(frameon=False, loc="lower right")
     return picture

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from .._core.arrays import Bools, Floats
 from .._core.intervals import wilson
+from .pieces import set_pieces
 from .style import BLUE, GREY, Picture, figure, label, legend_below
 
 BIN_EDGES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99]
@@ -31,27 +32,19 @@ class ReliabilityDiagram:
         bins = [bin_numbers == number for number in large_enough]
         means = np.array([100 * confidence[rows].mean() for rows in bins])
         self._dots.set_data(means, [100 * right[rows].mean() for rows in bins])
-        # One line draws all the bars: low end, high end, then NaN to lift the pen.
-        ends = [(*wilson(right[rows]), np.nan) for rows in bins]
-        self._bars.set_data(means.repeat(3), 100 * np.ravel(ends))
+        intervals = np.reshape([wilson(right[rows]) for rows in bins], (-1, 2))
+        set_pieces(self._bars, means[:, None], 100 * intervals)
 
 
 def reliability(confidence: ArrayLike, right: ArrayLike) -> Picture:
     """The reliability diagram. Bins are a tenth wide, with one more for 99% and over.
 
-    Parameters
-    ----------
-    confidence : (N,) numbers from 0 to 1
-        The probability that the classifier gave to each predicted label.
-    right : (N,) booleans
-        Whether each was right. The confidence intervals assume that the rows are independent.
+    confidence: the probability that the classifier gave to each predicted label, of shape (N,).
+    right: whether each was right, of shape (N,). The confidence intervals assume that the rows
+        are independent.
 
-    Returns
-    -------
-    A figure. A bin with fewer than ten predictions is not drawn.
+    Returns the figure. A bin with fewer than ten predictions is not drawn.
 
-    Examples
-    --------
     >>> picture = reliability([0.9] * 20, [True] * 15 + [False] * 5)
     """
     confidence = np.asarray(confidence, dtype=np.float64)

@@ -15,6 +15,7 @@ from ..beyond.mixture import Mixture
 from ..datasets import PIXELS
 from .class_map import ClassMap
 from .digit_grid import SIDE, DigitGrid
+from .pieces import set_pieces
 from .style import GREY, INK, Picture, class_style, figure, label, legend_below, literal
 
 PER_ROW = 10
@@ -68,12 +69,14 @@ def voronoi(x: ArrayLike, labels: ArrayLike) -> Picture:
     cells = Voronoi(np.vstack([points, points.mean(axis=0) + corners]))
     real = (cells.ridge_points < len(points)).all(axis=1)  # walls between two training points
     walls = cells.vertices[np.array(cells.ridge_vertices)[real]]
-    pen_up = np.full((len(walls), 1, 2), np.nan)
-    walls = np.concatenate([walls, pen_up], axis=1)
+    across, up = walls[:, :, 0], walls[:, :, 1]
     first, second = classes.codes[cells.ridge_points[real]].T
-    inner = plane.line("wall of a cell")
-    inner.set(data=walls[first == second].reshape(-1, 2).T, color=GREY, lw=0.5)
-    plane.line("decision boundary").set(data=walls[first != second].reshape(-1, 2).T, lw=1.8)
+    same_class = first == second
+    inner, boundary = plane.line("wall of a cell"), plane.line("decision boundary")
+    inner.set(color=GREY, lw=0.5)
+    boundary.set(lw=1.8)
+    set_pieces(inner, across[same_class], up[same_class])
+    set_pieces(boundary, across[~same_class], up[~same_class])
     legend_below(picture)
     return picture
 
@@ -102,13 +105,13 @@ def mixture_centres(mixture: Mixture) -> Picture:
     )
     (ax,) = picture.axes
     slots = min(COLUMNS, max(map(len, mixture.weights)))
-    images, inks, captions = [], [], []
+    images, colours, captions = [], [], []
     for c, (centres, weights) in enumerate(zip(mixture.centres, mixture.weights, strict=True)):
         order = np.argsort(-weights, kind="stable")[:slots]
         spare = slots - len(order)
         images += [*centres[order], *np.zeros((spare, PIXELS))]
-        inks += [class_style(c)["color"] if classes == 2 else INK] * slots
+        colours += [class_style(c)["color"] if classes == 2 else INK] * slots
         captions += [f"{w:.2f}" for w in weights[order]] + [""] * spare
-    DigitGrid(ax, classes, slots).show(np.array(images), inks, captions)
+    DigitGrid(ax, classes, slots).show(np.array(images), colours, captions)
     label(ax, title=f"Centres and their weights at σ² = {readable(mixture.sigma2)}")
     return picture

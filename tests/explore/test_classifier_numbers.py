@@ -74,6 +74,9 @@ def test_parzen_1d():
         seen = brute.log_density(x, x, sigma2).mean()
         unseen = np.mean([brute.log_density(q, a, sigma2) for a, q, _, _ in brute.refits(x, x)])
         assert f"{seen:.2f} in training, {unseen:.2f} by" in explorer.caption
+        peak = np.exp(brute.log_density(np.linspace(-5, 5, 4001)[:, None], x, sigma2).max())
+        is_cut_off = peak > explorer.figure.axes[0].get_ylim()[1]
+        assert ("goes off the top" in explorer.caption) == is_cut_off
 
 
 def test_parzen_2d():

@@ -47,6 +47,8 @@ def test_the_pad_says_what_the_library_says_and_what_the_lessons_claim(digits):
     assert "as a 9," in pad.set(centre=False).caption
     assert "as a 5," in pad.set(drawing="a three", centre=True).caption
     assert "as a 3," in pad.set(digits="all ten").caption
+    # Where all the images share the weight about equally, none is said to have a weight of 0.
+    assert {text.get_text() for text in pad.set(sigma2=1e7).figure.axes[2].texts} == {"<0.01"}
 
 
 @pytest.mark.slow

@@ -19,7 +19,7 @@ BATCH = 8  # test images at a time: all at once, an answer that broadcasts would
 def reference() -> dict[str, Any]:
     """The digits, and the library's results on them, in a form that `np.savez` can store."""
     import brml_nn as nn
-    from brml_nn.classify.sigma2_selection import readable
+    from brml_nn._core.reports import readable
 
     x_train, y_train, x_test, y_test = nn.load_nndata()
     choice = nn.select_sigma2(x_train, y_train)

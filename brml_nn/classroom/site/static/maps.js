@@ -44,7 +44,7 @@ COMPUTED.query_weights = ({ points, labels, COLOURS, HALO_AREA }) => ({
     named("halo")[0].radii = weights.map((weight) => Math.sqrt(HALO_AREA * weight) / 2);
     named("bar").forEach((shape, i) => {
       bar(shape, i + 1, weights[order[i]]);
-      shape.fill = shape.stroke = COLOURS[labels[order[i]]];
+      shape.fill = COLOURS[labels[order[i]]];
     });
     dots(named("query")[0], [[x1, x2]]);
     const posterior = (label) => sum(weights.filter((_, n) => labels[n] === label)).toFixed(2);

@@ -154,7 +154,8 @@ COMPUTED.draw_digit = (data, { file }) => {
       const lengthened = strokes.map((stroke) => [...stroke, stroke.at(-1).map((v) => v + 1e-3)]);
       lines(named("strokes")[0], lengthened);
       drawDigits(named("digits"), query, result.neighbours, values.k);
-      named("caption").forEach((shape, rank) => (shape.text = result.neighbours[rank]?.weight.toFixed(2) ?? ""));
+      const printed = result.neighbours.map(({ weight }) => (weight < 0.005 ? "<0.01" : weight.toFixed(2)));
+      named("caption").forEach((shape, rank) => (shape.text = printed[rank] ?? ""));
       named("bar").forEach((shape, digit) => bar(shape, digit, result.posterior[digit]));
       return isEmpty ? "The pad is empty. Draw a digit on it." : caption(values, words.sigma2, rows.length, result);
     },
