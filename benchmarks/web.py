@@ -1,11 +1,11 @@
 """Print the table of docs/web.md. Name a built site's folder to measure it without building."""
 
+import os
 import re
 import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 from brml_nn import exercises
 from brml_nn.classroom.site import build
@@ -113,9 +113,9 @@ def main():
     if len(sys.argv) > 1:
         return measure(Path(sys.argv[1]).resolve())
     with TemporaryDirectory() as scratch:
-        start = perf_counter()
         build(Path(scratch))
-        print(f"| Full build, on two cores | {(perf_counter() - start) / 60:.1f} minutes |")
+        cpu_seconds = sum(os.times()[:4])  # of this process and its kernels
+        print(f"| Full build | {cpu_seconds:.0f} s of CPU |")
         measure(Path(scratch))
 
 
