@@ -11,6 +11,7 @@ from .._core import limits
 from .._core.arrays import Floats, Ints
 from .._core.distances import BLOCK, Distances
 from .._core.notices import progress
+from .._core.threads import thread_count
 
 TREE_FEATURES = 10  # with more features, a k-d tree visits most of the points anyway
 TREE_BATCH = 2**16  # distances asked of the tree at once
@@ -38,7 +39,8 @@ def _search_tree(points: Floats, n_nearest: int, p: float) -> Iterator[Candidate
     tree, n = KDTree(points), len(points)
 
     def query(sources: Ints, n_asked: int) -> Iterator[Candidates]:
-        distance, target = tree.query(points[sources], np.arange(1, n_asked + 1), p=p)
+        ranks = np.arange(1, n_asked + 1)
+        distance, target = tree.query(points[sources], ranks, p=p, workers=thread_count())
         is_candidate = distance <= distance[:, [n_nearest - 1]] * TIE_RATIO
         # Where even the last point returned is tied, further ties may lie beyond it.
         unfinished = is_candidate[:, -1] & (n_asked < n)
