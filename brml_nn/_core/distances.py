@@ -17,7 +17,7 @@ BLOCK = 2**21  # distances held at once: 16 MB
 CACHE = 2**17  # numbers worked on at once, where each takes several steps
 FEW_COLUMNS = 4  # up to here, subtracting directly is as fast as a product
 CANCELLED = 1e-4  # a distance below this share of ‖a‖² has lost four digits or more
-EXACT_NORMS = {np.float32: 2**24, np.float64: 2**50}  # the ‖a‖² up to which a·b is exact
+EXACT_IN_FLOAT32, EXACT_IN_FLOAT64 = 2**24, 2**50  # the ‖a‖² up to which a·b is exact
 NEAR_TIE = 1e-8  # relative differences below this could be the product's rounding
 
 Exclude = int | Ints  # what is left out with a row: so many rows on each side, or its group
@@ -38,18 +38,18 @@ class Distances:
         whole = all(_is_whole(x) for x in tables)
         middle = self.train[:: 1 + len(self.train) // 256].mean(axis=0)
         middle = np.rint(middle) if whole else middle
+        norms = [cdist(x, middle[None], "sqeuclidean")[:, 0] for x in tables]
         # Every partial sum in a·b is at most ‖a‖‖b‖, so whole numbers with small enough norms
         # multiply without rounding. Pixels qualify even in float32, which is twice as fast.
-        for dtype in [np.float32, np.float64] if whole else [np.float64]:
-            with np.errstate(over="ignore"):
-                centred = [np.subtract(x, middle, out=np.empty(x.shape, dtype)) for x in tables]
-                norms = [np.einsum("ij,ij->i", x, x).astype(np.float64) for x in centred]
-            self.exact = whole and all(norm.max() < EXACT_NORMS[dtype] for norm in norms)
-            if self.exact:
-                break
-        # A column of zeros, such as a corner pixel, adds nothing to a·b.
-        if not (varies := centred[0].any(axis=0)).all():
-            centred = [x.compress(varies, axis=1) for x in centred]
+        largest = max(norm.max() for norm in norms)
+        self.exact = whole and largest < EXACT_IN_FLOAT64
+        dtype = np.float32 if whole and largest < EXACT_IN_FLOAT32 else np.float64
+        # A constant column, such as a corner pixel, adds nothing to a·b.
+        varies = np.flatnonzero((self.train != middle).any(axis=0))
+        centred = [np.empty((len(x), len(varies)), dtype) for x in tables]
+        for x, out in zip(tables, centred, strict=True):
+            for rows in cache_batches(*x.shape):
+                out[rows] = x[rows].take(varies, axis=1) - middle[varies]
         self._b, self._a = centred[0], centred[-1]
         self._bb, self._aa = norms[0], norms[-1]
 
