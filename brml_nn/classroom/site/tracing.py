@@ -147,7 +147,7 @@ class Tracer(RendererBase):
             # As in matplotlib, a list that is shorter than the points repeats.
             "radii": radii.round(1).tolist(),
             "fills": [f"#{colour.tobytes().hex()}" for colour in colours],
-            "clip": True,
+            "clip": scatter.get_clip_on(),
         }
 
     def _image(self, image: AxesImage) -> Shape:
@@ -163,7 +163,8 @@ class Tracer(RendererBase):
         left, right, bottom, top = image.get_extent()
         first, last = (bottom, top) if image.origin == "lower" else (top, bottom)
         corners = self._positions(image.get_transform().transform([(left, first), (right, last)]))
-        return {"image": self._files[key], "at": corners, "smooth": smooth, "clip": True}
+        clip = image.get_clip_on()
+        return {"image": self._files[key], "at": corners, "smooth": smooth, "clip": clip}
 
 
 def _style(gc: GraphicsContextBase, face: Sequence[float] | None) -> Shape:

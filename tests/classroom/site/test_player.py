@@ -137,6 +137,15 @@ def test_the_query_follows_the_pointer_between_the_sliders_stops(chromium, site)
         expect(page.get_by_label("query x₁, typed")).to_have_value("0.37")
 
 
+def test_a_halo_at_the_edge_of_the_map_is_whole(chromium, site):
+    setting = {"x1": 0.3, "x2": -2.9}  # beside the lowest training point
+    with beside(chromium, site, "query_weights") as (page, live):
+        for label, value in zip(["x₁", "x₂"], setting.values(), strict=True):
+            (box := page.get_by_label(f"query {label}, typed")).fill(str(value))
+            box.press("Enter")
+        assert_alike(page, live.set(**setting))
+
+
 def test_a_finger_picks_a_row(chromium, site):
     with beside(chromium, site, "row_score", 390, has_touch=True) as (page, live):
         both_stroke(page, live, [live.gestures[0]["places"][377]], "touch")
