@@ -7,6 +7,7 @@ import signal
 import subprocess
 import time
 from contextlib import suppress
+from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -45,9 +46,18 @@ class Window:
     def value(self, expression):
         return self.send("/execute/sync", script=f"return {expression}", args=[])
 
+    def poll(self, expression):
+        """Its value, or None if the page was unloaded before it could reply."""
+        try:
+            return self.value(expression)
+        except HTTPError as error:
+            reply = json.load(error)["value"]
+            assert reply["error"] == "no such frame", reply
+            return None
+
     def until(self, expression):
         deadline = time.monotonic() + 300
-        while not (value := self.value(expression)):
+        while not (value := self.poll(expression)):
             assert time.monotonic() < deadline, expression
             time.sleep(0.1)
         return value
