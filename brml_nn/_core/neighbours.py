@@ -1,6 +1,7 @@
 """The k nearest training rows to each query."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,6 +16,8 @@ T = TypeVar("T")
 PILES, FEWEST_PILES = 3, 64  # enough that few of the k nearest rows share a pile
 SPARE = 4  # more neighbours asked of a tree, in case they tie with the k-th
 TREE_QUERIES, TREE_ROWS = 200, 16  # fewer queries, or rows to a corner, don't repay a tree
+TREE_SHARE = 32  # nor does asking it for more than one row in so many
+TREE_BATCH = 2048  # queries asked of a tree at once
 
 
 class Neighbours(NamedTuple):
@@ -51,34 +54,51 @@ def search(
     n, d = train.shape
     wanted = k + SPARE + (0 if exclude is None else most_left_out(exclude))
     # A tree saves work only when the rows far outnumber the 2ᵈ corners of their space.
-    worth_a_tree = len(queries) > TREE_QUERIES and n > TREE_ROWS * max(2**d, 2 * wanted)
-    tree = KDTree(train) if worth_a_tree else None
+    worth_a_tree = len(queries) > TREE_QUERIES and n > max(TREE_ROWS * 2**d, TREE_SHARE * wanted)
 
-    def search_batch(batch: slice) -> T:
-        found = None if tree is None else _from_tree(tree, queries, batch, k, wanted, exclude)
-        return keep(found or _from_all_distances(distances, batch, k, exclude))
+    def by_all_distances(batch: slice) -> T:
+        return keep(_from_all_distances(distances, batch, k, exclude))
 
-    return in_threads(search_batch, row_batches(len(queries), n), "Neighbours")
+    if not worth_a_tree:
+        return in_threads(by_all_distances, row_batches(len(queries), n), "Neighbours")
+    tree = KDTree(train)
+
+    def by_tree(batch: slice) -> list[T]:
+        if found := _from_tree(tree, queries, batch, k, wanted, exclude):
+            return [keep(found)]
+        start, parts = batch.start, row_batches(batch.stop - batch.start, n)
+        return [by_all_distances(slice(start + part.start, start + part.stop)) for part in parts]
+
+    batches = row_batches(len(queries), n // TREE_SHARE, TREE_BATCH)
+    return list(chain.from_iterable(in_threads(by_tree, batches, "Neighbours")))
 
 
 def _from_tree(
     tree: KDTree, queries: Floats, batch: slice, k: int, wanted: int, exclude: Exclude | None
 ) -> Neighbours | None:
-    """None if so many rows tie with some query's k-th that the `wanted` may not hold them all."""
-    candidates = np.sort(tree.query(queries[batch], wanted)[1], axis=1)
-    d2 = np.zeros(candidates.shape)
-    for j in range(tree.m):  # in this order, the sum is rounded just as `Distances` rounds it
-        d2 += (queries[batch, j, None] - tree.data[candidates, j]) ** 2
-    farthest = d2.max(axis=1)
-    if isinstance(exclude, np.ndarray):
-        d2[exclude[batch, None] == exclude[candidates]] = np.inf
-    elif exclude is not None:
-        d2[np.abs(np.r_[batch][:, None] - candidates) <= exclude] = np.inf
-    kth = _kth(d2, k)
-    if (farthest <= kth * (1 + NEAR_TIE)).any():
-        return None
-    query, place = where(d2 <= kth[:, None])
-    return _select(query, candidates[query, place], d2[query, place], k)
+    """None if so many rows tie with some query's k-th that the tree would save nothing."""
+    todo, found = np.arange(batch.start, batch.stop), []
+    while len(todo):
+        if TREE_SHARE * wanted > tree.n:
+            return None
+        candidates = np.sort(tree.query(queries[todo], wanted)[1], axis=1)
+        d2 = np.zeros(candidates.shape)
+        for j in range(tree.m):  # in this order, the sum is rounded just as `Distances` rounds it
+            d2 += (queries[todo, j, None] - tree.data[candidates, j]) ** 2
+        farthest = d2.max(axis=1)
+        if isinstance(exclude, np.ndarray):
+            d2[exclude[todo, None] == exclude[candidates]] = np.inf
+        elif exclude is not None:
+            d2[np.abs(todo[:, None] - candidates) <= exclude] = np.inf
+        kth = _kth(d2, k)
+
+        # If even the farthest candidate ties with the k-th, more ties may lie beyond it.
+        is_complete = farthest > kth * (1 + NEAR_TIE)
+        query, place = where((d2 <= kth[:, None]) & is_complete[:, None])
+        found.append((todo[query] - batch.start, candidates[query, place], d2[query, place]))
+        todo, wanted = todo[~is_complete], 4 * wanted
+    query, row, r2 = map(np.concatenate, zip(*found, strict=True))
+    return _select(query, row, r2, k)
 
 
 def _from_all_distances(
@@ -97,10 +117,10 @@ def _from_all_distances(
 
 
 def _select(query: Ints, row: Ints, r2: Floats, k: int) -> Neighbours:
-    """The nearest of some candidates: at least k for each query, in order of query and of row."""
+    """The nearest of some candidates: at least k for each query, each query's in order of row."""
     # Complex numbers sort by their real part first, and here faster than `lexsort` would.
     order = np.argsort(query + 1j * r2, kind="stable")  # the earlier of two tied rows stays first
-    row, r2 = row[order], r2[order]
+    query, row, r2 = query[order], row[order], r2[order]
     first = np.searchsorted(query, np.arange(query[-1] + 1))
     top = first[:, None] + np.arange(k)
     is_tied = r2 == r2[top[:, -1]][query]

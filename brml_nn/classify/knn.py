@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from .._core.arrays import Ints, Labels
 from .._core.distances import most_left_out
+from .._core.duplicates import once_each
 from .._core.inputs import as_grid, as_labelled, as_queries, check_int
 from .._core.reports import Report
 from .leave_one_out import as_exclude, method_name, warn_of_emptied_classes
@@ -32,10 +33,10 @@ def near_neigh(xtrain: ArrayLike, xtest: ArrayLike, trainlabels: ArrayLike, k: i
     ['cat', 'dog']
     """
     train, classes = as_labelled(xtrain, trainlabels)
-    queries = as_queries(xtest, "xtest", train)
+    queries, index = once_each(as_queries(xtest, "xtest", train))
     n = len(train.values)
     k = check_int(k, "k", 1, n - 1, f"There are {n:,} training rows.")
-    return classes.labels[Voters(queries, train.values, classes.codes, k).predict(k)]
+    return classes.labels[Voters(queries, train.values, classes.codes, k).predict(k)][index]
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -5,11 +5,12 @@ from numpy.typing import ArrayLike
 
 from .._core import limits
 from .._core.arrays import Bools, Floats, Ints
+from .._core.duplicates import group_duplicates
 from .._core.inputs import Points, as_points, check_choice, check_int
 from .._core.robust import fit_scaling
 from .candidates import find_candidates
 from .randomness import as_seed, for_ties
-from .tie_breaking import draw_nearest, group_duplicates
+from .tie_breaking import draw_nearest
 
 STANDARDISED = "standardised"
 # Each metric is a Minkowski distance of this order, on the rows' `search_coordinates`.

@@ -5,33 +5,14 @@ million distances. The points are sorted by value, so the file's order cannot af
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from .._core.arrays import Floats, Ints
+from .._core.arrays import Ints
+from .._core.duplicates import DistinctRows
 from .candidates import TIE_RATIO, Candidates
 
 DRAWS_PER_BATCH = 2**17
-
-
-class DistinctRows(NamedTuple):
-    """Rows grouped by value. Those equal to `points[p]` are `rows[first[p]:][:size[p]]`."""
-
-    points: Floats
-    rows: Ints
-    first: Ints
-    size: Ints
-
-
-def group_duplicates(x: Floats) -> DistinctRows:
-    row_bytes = x.view(f"V{x.shape[1] * x.itemsize}").ravel()
-    rows = np.argsort(row_bytes, kind="stable")
-    ordered = x[rows]
-    differs_from_previous = (ordered[1:] != ordered[:-1]).any(axis=1)
-    first = np.flatnonzero(np.r_[True, differs_from_previous])
-    points = ordered if len(first) == len(x) else ordered[first]  # spares a large copy
-    return DistinctRows(points, rows, first, np.diff(first, append=len(x)))
 
 
 def draw_nearest(

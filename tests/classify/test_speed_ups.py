@@ -13,10 +13,10 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 
 import brml_nn as nn
-from brml_nn import beyond
+from brml_nn import beyond, textbook
 from brml_nn._core import neighbours, threads
 from brml_nn._core.inputs import as_classes
-from brml_nn.classify import sigma2_search
+from brml_nn.classify import sigma2_search, voters
 from brml_nn.classify.binned_sums import BinnedSums
 from brml_nn.classify.class_distances import DistancesByClass
 from brml_nn.classify.interpolation import losses_between, wrong_between
@@ -158,6 +158,51 @@ def test_a_tree_changes_no_vote(decimals, monkeypatch):
     by_tree = nn.near_neigh(x, queries, labels, 4)
     monkeypatch.setattr(neighbours, "TREE_QUERIES", 1000)
     assert_array_equal(by_tree, nn.near_neigh(x, queries, labels, 4))
+
+
+@pytest.mark.parametrize("step", [0.1, 0.3, 2], ids=["few ties", "many", "too many for a tree"])
+@pytest.mark.parametrize("exclude", [None, 1])
+def test_rounded_measurements_keep_all_their_ties(step, exclude):
+    x = np.rint(np.random.default_rng(1).normal(size=(2500, 2)) / step) * step
+    row, r2 = np.arange(len(x)), cdist(x, x, "sqeuclidean")
+    if exclude is not None:
+        r2[np.abs(row[:, None] - row) <= exclude] = np.inf
+    expected = r2.argsort(axis=1, kind="stable")[:, :3]
+    is_tied = r2 == r2[row, expected[:, -1], None]
+    np.put_along_axis(is_tied, expected, False, axis=1)
+
+    start = 0
+    for batch in neighbours.search(x, x, 3, exclude, lambda batch: batch):
+        rows = slice(start, start := start + len(batch.rows))
+        assert_array_equal(batch.rows, expected[rows])
+        assert_array_equal([batch.tied_query, batch.tied_row], np.nonzero(is_tied[rows]))
+    assert start == len(x)
+
+
+def test_ties_in_rounded_measurements_do_not_need_all_the_distances(monkeypatch):
+    x = np.random.default_rng(2).normal(size=(6000, 2)).round(1)
+    r2 = cdist(x[:300], x, "sqeuclidean")
+    assert (r2 <= np.sort(r2)[:, [2]]).sum(axis=1).max() > 3 + neighbours.SPARE
+    monkeypatch.delattr(neighbours, "_from_all_distances")
+    rows, _ = neighbours.nearest(x[:300], x, 3)
+    assert_array_equal(rows, r2.argsort(axis=1, kind="stable")[:, :3])
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_repeated_query_is_searched_once_and_gets_the_same_vote(order, monkeypatch):
+    rng = np.random.default_rng(3)
+    x, labels = rng.integers(4, size=(90, 3)), rng.integers(5, size=90)
+    queries = rng.integers(4, size=(1500, 3)).astype(float, order=order)
+    expected = [textbook.k_nearest_vote(r2, labels, 4) for r2 in cdist(queries, x, "sqeuclidean")]
+    searched, search = [], voters.search
+
+    def counting(queries, *arguments):
+        searched.append(len(queries))
+        return search(queries, *arguments)
+
+    monkeypatch.setattr(voters, "search", counting)
+    assert_array_equal(nn.near_neigh(x, queries, labels, 4), expected)
+    assert searched == [4**3]
 
 
 def test_the_number_of_threads_changes_nothing(monkeypatch, small_blocks):

@@ -12,6 +12,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ..._core.arrays import Bools, Floats, Ints
+from ..._core.duplicates import group_duplicates
 from ..._core.neighbours import nearest
 from ..values import FEW_VALUES
 from .probe import pair_codes
@@ -67,10 +68,8 @@ def _nearly_equal_rows(x: Floats, labels: Ints) -> Iterator[Ints]:
 
 
 def _first_equal_row(x: Floats) -> Ints:
-    rows = np.ascontiguousarray(x + 0.0)  # adding 0 turns −0 into 0
-    as_bytes = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()
-    _, first_rows, pile = np.unique(as_bytes, return_index=True, return_inverse=True)
-    return first_rows[pile]
+    distinct = group_duplicates(x + 0.0)
+    return distinct.rows[distinct.first][distinct.point_of_row()]
 
 
 def _links_to(original: Ints, rows: Bools) -> Ints:
