@@ -321,13 +321,43 @@ def test_a_workbook_as_people_have_them(tmp_path):
         nn.read_table(file)
     with pytest.raises(ValueError, match=r"no sheet 2.*'Notes', 'Data'"):
         nn.read_table(file, sheet=2)
-    data["E4"], data["E5"] = "=D4+1", "=E4+1"
-    book.save(file)
-    with pytest.warns(UserWarning, match="no values: count.*formulas with no saved result"):
-        nn.read_table(file, sheet=1)
     file.write_text(CLEAN, encoding="utf-8")
     with pytest.raises(ValueError, match="not an Excel workbook"):
         nn.read_table(file)
+
+
+def test_one_formula_with_no_saved_result_is_not_lost_in_silence(tmp_path):
+    book, file = openpyxl.Workbook(), tmp_path / "doses.xlsx"
+    book.active.title = "Typed"
+    for sheet, dose in [(book.active, None), (book.create_sheet("Worked out"), "=B2+1")]:
+        for row in [["name", "dose"], ["a", 2], ["b", dose], ["c", 4]]:
+            sheet.append(row)
+    book.move_sheet("Worked out", -1)
+    book.save(file)
+    expected = pd.DataFrame({"name": list("abc"), "dose": [2, np.nan, 4]})
+    assert_frame_equal(nn.read_table(file, sheet="Typed"), expected)
+    with pytest.warns(UserWarning, match="no saved result.*: 1, first in cell B3"):
+        assert_frame_equal(nn.read_table(file, sheet="Worked out"), expected)
+
+
+@pytest.mark.parametrize(
+    ("cell", "dose"),
+    [
+        ('<c r="B3"><f>B2+1</f><v>3</v></c>', 3),
+        ('<c r="B3" t="str"><f>""</f><v></v></c>', np.nan),
+    ],
+    ids=["a number", "empty text"],
+)
+def test_a_formula_is_read_as_its_saved_result(cell, dose, tmp_path):
+    book, unsaved, file = openpyxl.Workbook(), tmp_path / "unsaved.xlsx", tmp_path / "saved.xlsx"
+    for row in [["name", "dose"], ["a", 2], ["b", "=B2+1"], ["c", 4]]:
+        book.active.append(row)
+    book.save(unsaved)
+    with ZipFile(unsaved) as before, ZipFile(file, "w") as after:
+        for name in before.namelist():
+            after.writestr(name, re.sub('<c r="B3".*?</c>', cell, before.read(name).decode()))
+    expected = pd.DataFrame({"name": list("abc"), "dose": [2, dose, 4]})
+    assert_frame_equal(nn.read_table(file), expected)
 
 
 ROWS = [f"P{i},{20 + i},{i % 7}.5,{'uv'[i % 2]}\n" for i in range(30)]

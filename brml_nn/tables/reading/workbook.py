@@ -1,10 +1,13 @@
 """The cells of one sheet of an Excel workbook."""
 
+import posixpath
 from collections.abc import Iterator
 from datetime import date, datetime, time
 from math import nan
 from pathlib import Path
 from typing import Any
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile, is_zipfile
 
 import pandas as pd
 from python_calamine import (
@@ -17,7 +20,6 @@ from python_calamine import (
 )
 
 from ..._core.notices import warn
-from ..._core.reports import listed
 from .layout import Layout, Line, data_lines
 from .numbers import as_text, parse
 
@@ -41,6 +43,7 @@ class Sheet:
         sheet = _open_sheet(file, which)
         self.rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
         _remove_errors(self.rows)
+        _warn_of_unsaved_formulas(file, sheet.name)
         for (top, left), (bottom, _) in sheet.merged_cell_ranges:
             for row in self.rows[top + 1 : bottom + 1]:
                 if left < len(row) and any(cell is not None for cell in row):
@@ -55,7 +58,6 @@ class Sheet:
         numbers = [line.number for line in data_lines(self.lines(), layout)]
         columns = zip(*(self.rows[number - 1] for number in numbers), strict=True)
         table = pd.DataFrame(dict(enumerate(map(_numbers_and_text, columns))), numbers)
-        _warn_of_empty_columns(table, layout.header.cells)
         return table, set()
 
 
@@ -94,13 +96,31 @@ def _remove_errors(rows: list[list[Any]]) -> None:
         warn(f"Failed formulas were read as missing values: {len(failed):,}, first {failed[0]}.")
 
 
-def _warn_of_empty_columns(table: pd.DataFrame, names: list[str]) -> None:
-    """A program may write formulas without their results. calamine gives such cells as empty."""
-    empty = [name for j, name in enumerate(names) if name and table[j].isna().all()]
-    if empty:
+def _warn_of_unsaved_formulas(file: Path, sheet: str) -> None:
+    """A program may write formulas without their results.
+
+    calamine can't tell such a cell from an empty one, so we look in the .xlsx file's own XML.
+    """
+    if not is_zipfile(file):
+        return
+    with ZipFile(file) as parts:
+        if "xl/workbook.xml" not in parts.namelist():
+            return
+        sheets = fromstring(parts.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        entry = next(each for each in sheets if each.get("name") == sheet)
+        link_id = next(value for key, value in entry.items() if key.endswith("}id"))
+        links = fromstring(parts.read("xl/_rels/workbook.xml.rels"))
+        target = next(link.attrib["Target"] for link in links if link.get("Id") == link_id)
+        xml = parts.read(posixpath.join("/xl", target).lstrip("/"))
+    if b"f>" not in xml:  # no formula ends here, so a long sheet need not be parsed
+        return
+    formulas = fromstring(xml).iterfind(".//{*}c[{*}f]")
+    # The type "str" marks a saved result that is text, which may be empty.
+    unsaved = [cell for cell in formulas if not cell.findtext("{*}v") and cell.get("t") != "str"]
+    if unsaved:
         warn(
-            f"These columns have no values: {listed(empty)}. If they hold formulas with no saved "
-            "result, open the workbook in a spreadsheet, and save it again."
+            f"Formulas with no saved result were read as missing values: {len(unsaved):,}, first "
+            f"in cell {unsaved[0].get('r')}. Open the workbook in a spreadsheet, and save it again."
         )
 
 
