@@ -224,7 +224,7 @@ explore.many_refits()
 #    standard deviation is $\sqrt{800} = 28$. That is only 0.14 of the mean. In general,
 #
 # $$
-# \frac{\text{standard deviation of } r^2}{\text{mean of } r^2} = \frac{\sqrt{8D}}{2D} = \sqrt{\frac{2}{D}} . \tag{14.6}
+# \frac{\text{standard deviation of } r^2}{\text{mean of } r^2} = \frac{\sqrt{8D}}{2D} = \sqrt{\frac{2}{D}} . \tag{14.5}
 # $$
 #
 # We call this ratio the *relative spread* of the squared distances. It tends to 0 as $D$ grows. In other words, all
@@ -234,7 +234,7 @@ explore.many_refits()
 # More data help very little. A ball with half the radius has only $2^{-D}$ of the volume. So to halve the distance
 # to the nearest neighbour, we need about $2^D$ times as many points.
 #
-# **Predict.** By (14.6), what will the relative spread be at $D = 784$? At which $D$ will the random points look
+# **Predict.** By (14.5), what will the relative spread be at $D = 784$? At which $D$ will the random points look
 # most like the digits?
 
 # %%
@@ -256,7 +256,7 @@ explore.spread_of_distances()
 #
 # We can test this explanation. Take one pixel, and shuffle its values among the images. Do that for every pixel
 # separately. Each pixel still has the same set of values, but the pixels are now independent. For the real and the
-# shuffled images, we measure the relative spread, and solve (14.6) for the $D$ that would give it.
+# shuffled images, we measure the relative spread, and solve (14.5) for the $D$ that would give it.
 #
 # The last number on each line is the nearest neighbour's $r^2$, as a fraction of the mean. It differs from the
 # explorer's, because here we use all 1,200 images, and the explorer uses 300.
@@ -359,17 +359,17 @@ exercises.practice(14)
 # \begin{aligned}
 # \text{bias} &= \sum_n w_n (\eta_n - \eta) , \\
 # \text{variance} &= \sum_n w_n^2 \, \eta_n (1 - \eta_n) .
-# \end{aligned} \tag{14.5}
+# \end{aligned} \tag{14.6}
 # $$
 #
-# Let us check (14.5) for kNN at $x = 1$. We fix 100 points, and draw their labels 20,000 times.
+# Let us check (14.6) for kNN at $x = 1$. We fix 100 points, and draw their labels 20,000 times.
 
 # %%
 positions = toy.two_bells(100)[0]
 eta_n = toy.two_bells_posterior(positions[np.argsort(np.abs(positions - 1))])  # nearest first
 drawn_labels = np.random.default_rng(0).random((20_000, 100)) < eta_n
 true_eta = toy.two_bells_posterior(1)
-print(" k   bias  by (14.5)   variance  by (14.5)")
+print(" k   bias  by (14.6)   variance  by (14.6)")
 for k in [1, 9, 75]:
     votes, near = drawn_labels[:, :k].mean(axis=1), eta_n[:k]
     bias, variance = near.mean() - true_eta, np.sum(near * (1 - near)) / k**2

@@ -215,12 +215,12 @@ for w1, w2 in [(1, 1), (1.01, 1), (1, 1.01), (1.3, 0.7)]:
 # $-\frac{1}{2} m_{\text{all}}$ and $-\frac{1}{2} m_{\text{same}}$. The first minus the second is
 #
 # $$
-# \frac{\partial (-\log p)}{\partial w_j} = \frac{m_{\text{same}} - m_{\text{all}}}{2} . \tag{15.6}
+# \frac{\partial (-\log p)}{\partial w_j} = \frac{m_{\text{same}} - m_{\text{all}}}{2} . \tag{15.5}
 # $$
 #
 # Check it on the example. In feature 1, the squared differences are 1 for A and 4 for B. Only A is
 # of the same class, so $m_{\text{same}} = 1$. The two kernels are equal, so
-# $m_{\text{all}} = (1 + 4)/2 = 2.5$. Then (15.6) gives $(1 - 2.5)/2 = -0.75$, just as we measured.
+# $m_{\text{all}} = (1 + 4)/2 = 2.5$. Then (15.5) gives $(1 - 2.5)/2 = -0.75$, just as we measured.
 #
 # In general, if $m_{\text{same}}$ is less than $m_{\text{all}}$, the partial derivative is
 # negative, so a larger weight lowers the loss.
@@ -247,20 +247,20 @@ for w1, w2 in [(1, 1), (1.01, 1), (1, 1.01), (1.3, 0.7)]:
 # minimise
 #
 # $$
-# L + \lambda \sum_j w_j , \tag{15.7}
+# L + \lambda \sum_j w_j , \tag{15.6}
 # $$
 #
 # where the hyperparameter $\lambda$ sets the strength of the penalty. A penalty on the sum of the
 # weights' absolute values is called **L1 regularisation**. Our weights are never negative, so
-# (15.7) is of that kind.
+# (15.6) is of that kind.
 #
 # Take $\lambda = 3$, so that raising a weight by 0.1 adds 0.3 to the penalty. If the larger weight
-# lowers $L$ by 7, then (15.7) falls, and the change is worth making. If it lowers $L$ by only 0.2,
-# then (15.7) rises. So a feature keeps its weight only if it helps enough, and L1 regularisation
+# lowers $L$ by 7, then (15.6) falls, and the change is worth making. If it lowers $L$ by only 0.2,
+# then (15.6) rises. So a feature keeps its weight only if it helps enough, and L1 regularisation
 # pushes the other weights all the way to 0. (The features must be standardised, or the penalty
 # would depend on their units.)
 #
-# The explorer minimises (15.7) with L-BFGS, a relative of gradient descent that chooses the size of
+# The explorer minimises (15.6) with L-BFGS, a relative of gradient descent that chooses the size of
 # its own steps.
 #
 # **Predict.** With $\lambda = 3$, the noise features have lost nearly all their weight by step 10.
@@ -281,7 +281,7 @@ explore.weights_descending()
 #
 # With $\lambda = 30$ the penalty is too strong. All the weights stay small, so the kernels are too
 # wide, and both losses are high. (The curves do not include the penalty, so a step that lowers
-# (15.7) can raise them.)
+# (15.6) can raise them.)
 #
 # </details>
 #
@@ -332,7 +332,7 @@ known
 # see why, expand the squared distance between two vectors $\mathbf{a}$ and $\mathbf{b}$:
 #
 # $$
-# r^2 = \lVert \mathbf{a} \rVert^2 + \lVert \mathbf{b} \rVert^2 - 2 \, \mathbf{a} \cdot \mathbf{b} . \tag{15.8}
+# r^2 = \lVert \mathbf{a} \rVert^2 + \lVert \mathbf{b} \rVert^2 - 2 \, \mathbf{a} \cdot \mathbf{b} . \tag{15.7}
 # $$
 #
 # Only the last term depends on the words that the texts share, and short texts share few words. The
@@ -343,12 +343,12 @@ known
 # text's vector has the length $\sqrt{1 + 1 + 1 + 1} = 2$, so it becomes $(0.5, 0.5, 0.5, 0.5, 0)$.
 # It is now at $r^2 = 1$ from "cat", while "tea" is still at 2.
 #
-# For vectors of length 1, the first two terms of (15.8) are both 1, and the dot product is the
+# For vectors of length 1, the first two terms of (15.7) are both 1, and the dot product is the
 # cosine of the angle $\theta$ between the vectors. This cosine is called their
 # **cosine similarity**. So
 #
 # $$
-# r^2 = 2 - 2 \cos\theta . \tag{15.9}
+# r^2 = 2 - 2 \cos\theta . \tag{15.8}
 # $$
 #
 # The text with the largest cosine similarity is therefore the nearest neighbour.
@@ -374,7 +374,7 @@ for name, rows in forms.items():
     print(f"{name:12} {hard:4.0%} {soft:5.0%} {lengths[nearest].mean():4.0f} words")
 
 # %% [markdown]
-# With word counts, the nearest neighbours have only half the usual length, as (15.8) warned. Going
+# With word counts, the nearest neighbours have only half the usual length, as (15.7) warned. Going
 # from 1-NN to the soft classifier at its best $\sigma^2$ gains a few percentage points. Changing
 # the distance gains far more: it takes the soft classifier from 50% with word counts to 88% with
 # embeddings.
@@ -414,7 +414,7 @@ exercises.drown_the_margin.check(answer)
 # %% [markdown]
 # ### Exercise 2: one row's gradient
 #
-# Write (15.6), for all the weights at once. In our example, `w` is `[1, 1]`, `d2` is
+# Write (15.5), for all the weights at once. In our example, `w` is `[1, 1]`, `d2` is
 # `[[1, 4], [4, 1]]` and `same` is `[True, False]`. The result is `[-0.75, 0.75]`.
 
 
@@ -512,12 +512,12 @@ for i, phrase in enumerate(phrases.texts):
 #
 # ### The vote is attention
 #
-# For vectors of length 1, (15.9) turns the kernel $\exp(-r^2 / 2\sigma^2)$ into
+# For vectors of length 1, (15.8) turns the kernel $\exp(-r^2 / 2\sigma^2)$ into
 # $\exp(-1/\sigma^2) \exp(\cos\theta / \sigma^2)$. The first factor is the same for every voter, so
 # it cancels from the shares of the vote:
 #
 # $$
-# a_n = \frac{\exp(\cos\theta_n / \sigma^2)}{\sum_m \exp(\cos\theta_m / \sigma^2)} . \tag{15.10}
+# a_n = \frac{\exp(\cos\theta_n / \sigma^2)}{\sum_m \exp(\cos\theta_m / \sigma^2)} . \tag{15.9}
 # $$
 #
 # This is the softmax of the dot products, each divided by $\sigma^2$. A transformer network uses it
@@ -546,7 +546,7 @@ for i, phrase in enumerate(phrases.texts):
 #
 # ### The whole gradient at once
 #
-# Here is how the library gets from (15.6) to fast code. In terms of the shares,
+# Here is how the library gets from (15.5) to fast code. In terms of the shares,
 # $m_{\text{all}} = \sum_n a_{in} d_{inj}^2$ and
 # $m_{\text{same}} = \sum_n a_{in} s_{in} d_{inj}^2 / p_i$. So
 # $m_{\text{same}} - m_{\text{all}} = \sum_n a_{in} (s_{in} - p_i) \, d_{inj}^2 / p_i$. The
@@ -558,7 +558,7 @@ for i, phrase in enumerate(phrases.texts):
 # \begin{aligned}
 # \frac{\partial L}{\partial w_j} &= \frac{1}{2} \sum_i \sum_n c_{in} \, d_{inj}^2 , \\
 # c_{in} &= \frac{a_{in} \, (s_{in} - p_i)}{p_i + \varepsilon} .
-# \end{aligned} \tag{15.5}
+# \end{aligned} \tag{15.10}
 # $$
 #
 # Now expand $d_{inj}^2 = x_{ij}^2 - 2 x_{ij} x_{nj} + x_{nj}^2$. The first term is the same for

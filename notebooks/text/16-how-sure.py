@@ -243,14 +243,14 @@ print(f"their errors: {np.sum(1 - scaled[trusted]):.0f} expected, {np.sum(~right
 # calibration score, and $s_{\text{new}} \le \hat s$. Therefore
 #
 # $$
-# \Pr(s_{\text{new}} \le \hat s) \ge \frac{j}{n + 1} . \tag{16.5}
+# \Pr(s_{\text{new}} \le \hat s) \ge \frac{j}{n + 1} . \tag{16.4}
 # $$
 #
 # **Step 8. Choose $j$.** We want $j/(n + 1)$ to be at least $1 - \alpha$. The smallest whole number
 # that does this is
 #
 # $$
-# j = \lceil (n + 1)(1 - \alpha) \rceil , \tag{16.6}
+# j = \lceil (n + 1)(1 - \alpha) \rceil , \tag{16.5}
 # $$
 #
 # where $\lceil \; \rceil$ means "round up". In our example, $j = 10 \times 0.8 = 8$. For 95% we
@@ -258,7 +258,7 @@ print(f"their errors: {np.sum(1 - scaled[trusted]):.0f} expected, {np.sum(~right
 # calibration set is too small, and the only safe threshold is $\hat s = \infty$.
 #
 # **Step 9. Put every label with a score of at most $\hat s$ into the set.** The true label is in
-# the set exactly when $s_{\text{new}} \le \hat s$, and (16.5) gives the probability of that. A set
+# the set exactly when $s_{\text{new}} \le \hat s$, and (16.4) gives the probability of that. A set
 # may have one label or several. It is empty if every label's score is above the threshold.
 #
 # > If the rows are exchangeable, **the prediction set contains the true label with a probability of
@@ -500,7 +500,7 @@ for draw in range(4):
 # Its derivative with respect to $q$ is
 #
 # $$
-# -\frac{\eta}{q} + \frac{1 - \eta}{1 - q} = \frac{q - \eta}{q \, (1 - q)} . \tag{16.4}
+# -\frac{\eta}{q} + \frac{1 - \eta}{1 - q} = \frac{q - \eta}{q \, (1 - q)} . \tag{16.6}
 # $$
 #
 # The derivative is negative when $q < \eta$, and positive when $q > \eta$. So the expected loss is
@@ -542,7 +542,7 @@ show_source(threshold)
 # %% [markdown]
 # In the table, nine calibration sets in ten give a coverage within the *range*. The last column
 # tries a tempting short cut: take the 90th percentile of the $n$ scores as the threshold, in place
-# of (16.6).
+# of (16.5).
 
 # %%
 scores, rng = -log_p[np.arange(4000), y_test], np.random.default_rng(0)
@@ -558,7 +558,7 @@ for n in [5, 9, 15, 99, 599]:
     print(f"{n:3} {theory:7.0%} {np.mean(ours):5.0%} {spread:>8} {np.mean(short_cut):10.0%}")
 
 # %% [markdown]
-# The mean coverage equals $j/(n + 1)$: when there are no ties, (16.5) is an equality. The short cut
+# The mean coverage equals $j/(n + 1)$: when there are no ties, (16.4) is an equality. The short cut
 # gives too little coverage when $n$ is small. Five rows are too few for 90%, so every set has every
 # label. With about 600 rows, nine calibration sets in ten give a coverage within two percentage
 # points of 90%.
@@ -599,7 +599,7 @@ for used, tested in [("rows", "old"), ("rows", "new"), ("speakers", "new")]:
 # Take one row at random from each spare speaker. Those rows and the new row are independent draws
 # from one source, so they are exchangeable.
 #
-# Now $n$ is the number of spare speakers. By (16.6) we need $0.9 \, (n + 1) \le n$, so $n \ge 9$.
+# Now $n$ is the number of spare speakers. By (16.5) we need $0.9 \, (n + 1) \le n$, so $n \ge 9$.
 # With our four speakers, the most that this proof can guarantee is $4/5$. More rows from the same
 # four people do not change that.
 #
@@ -614,7 +614,7 @@ for used, tested in [("rows", "old"), ("rows", "new"), ("speakers", "new")]:
 #
 # How low is too low? Steps 5 to 8 work for any nonconformity score. So we take
 # $-\log p(\mathbf{x})$ as the score, and flag a query if its score is above the threshold $\hat s$.
-# By (16.5), an ordinary query is flagged with a probability of at most $\alpha$.
+# By (16.4), an ordinary query is flagged with a probability of at most $\alpha$.
 #
 # We try this with $\alpha = 10\%$ on the embedded definitions of
 # [lesson 15](15-learn-the-distance.ipynb). The *outsiders* come from four categories that the

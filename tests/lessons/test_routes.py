@@ -83,3 +83,9 @@ def test_no_main_line_cites_an_optional_equation(lesson):
     }
     main_line = prose(lesson).partition("## Optional")[0]
     assert optional.isdisjoint(re.findall(r"\((\d+\.\d+)\)", main_line))
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_equations_are_numbered_in_order(lesson):
+    tags = re.findall(r"\\tag\{(.*?)\}", prose(lesson))
+    assert tags == [f"{int(lesson)}.{i + 1}" for i in range(len(tags))]

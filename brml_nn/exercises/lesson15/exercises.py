@@ -73,7 +73,7 @@ row_gradient = FunctionExercise(
         "Those are plain means. Weight each voter by its kernel.": {
             "np.exp(-d2 @ w / 2)": "np.ones(len(d2))"
         },
-        "That includes ε. Equation (15.6) has no ε, so divide by p alone.": _with_epsilon,
+        "That includes ε. The formula here has no ε, so divide by p alone.": _with_epsilon,
         "That is the gradient with respect to log w. Leave out the factor w.": {
             "return ": "return w * "
         },

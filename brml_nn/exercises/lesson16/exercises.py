@@ -81,7 +81,7 @@ label_sets = FunctionExercise(
         },
     },
     hints=[
-        "Find the rank j by (16.6). Then the threshold is the j-th smallest calibration score.",
+        "Find the rank j = ⌈(n + 1)(1 − α)⌉. The threshold is the j-th smallest calibration score.",
         "With n = len(held_out), the rank is j = int(np.ceil((n + 1) * coverage)).",
         "The threshold is np.sort(held_out)[j - 1], or np.inf if j > n. Compare scores with it.",
     ],
