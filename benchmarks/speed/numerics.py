@@ -35,6 +35,19 @@ def near_neigh(name, x, labels, queries, k):
     )
 
 
+def other_shapes():
+    rng = np.random.default_rng(0)
+    x, queries = rng.normal(size=(2, 10_000, 20))
+    near_neigh("10,000 × 20 Gaussian", x, rng.integers(3, size=len(x)), queries, 1)
+    with_ties = {
+        "50,000 × 3 Gaussian, rounded to 0.1": rng.normal(size=(50_000, 3)).round(1),
+        "50,000 × 3 with four values each": rng.integers(4, size=(50_000, 3)).astype(float),
+    }
+    for name, x in with_ties.items():
+        # Each query is a training row, and equal rows share a label, so no tie changes an answer.
+        near_neigh(name, x, x[:, 0] > x[:, 1], rng.permutation(x), 1)
+
+
 def one_permutation():
     import cleanlab
 
@@ -86,6 +99,7 @@ def main():
     images, digits = nn.load_mnist()
     # Only k = 1: with ten classes votes can tie, and the two libraries break ties differently.
     near_neigh("ten digits, 5,000 against 5,000", images[:5000], digits[:5000], images[5000:], 1)
+    other_shapes()
     omnibus()
     if find_spec("cleanlab"):
         one_permutation()
