@@ -17,6 +17,10 @@ class DistinctRows(NamedTuple):
     first: Ints
     size: Ints
 
+    def row_of_point(self) -> Ints:
+        """For each of the `points`, the first row that equals it."""
+        return self.rows[self.first]
+
     def point_of_row(self) -> Ints:
         """For each row, which of the `points` it equals."""
         point = np.empty_like(self.rows)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from . import limits
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, argsort_pairs
 from .distances import NEAR_TIE, Distances, Exclude, leave_out, most_left_out, row_batches, where
 from .threads import in_threads
 
@@ -118,8 +118,7 @@ def _from_all_distances(
 
 def _select(query: Ints, row: Ints, r2: Floats, k: int) -> Neighbours:
     """The nearest of some candidates: at least k for each query, each query's in order of row."""
-    # Complex numbers sort by their real part first, and here faster than `lexsort` would.
-    order = np.argsort(query + 1j * r2, kind="stable")  # the earlier of two tied rows stays first
+    order = argsort_pairs(query, r2)  # the earlier of two tied rows stays first
     query, row, r2 = query[order], row[order], r2[order]
     first = np.searchsorted(query, np.arange(query[-1] + 1))
     top = first[:, None] + np.arange(k)

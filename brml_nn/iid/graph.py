@@ -58,8 +58,7 @@ def build_graph(points: Points, k: int, metric: str, seed: int | None) -> Ints:
     """`neighbour_graph`, for arguments that have been checked."""
     distinct = group_duplicates(search_coordinates(points, metric))
     rng = for_ties(seed, points.values)
-    row_of_point = distinct.rows[distinct.first]
-    has_no_direction = _is_zero_row(points)[row_of_point] & (metric == "cosine")
+    has_no_direction = _is_zero_row(points)[distinct.row_of_point()] & (metric == "cosine")
     neighbours = np.empty((len(points.values), k), dtype=np.int64)
     # Search for k + 1, since each row finds itself too.
     for candidates in find_candidates(distinct.points, k + 1, MINKOWSKI_P[metric]):

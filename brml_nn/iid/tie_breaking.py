@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._core.arrays import Ints
+from .._core.arrays import Ints, argsort_pairs
 from .._core.duplicates import DistinctRows
 from .candidates import TIE_RATIO, Candidates
 
@@ -24,13 +24,13 @@ def draw_nearest(
     of a queue at one distance. Each row of the source shuffles the runs in its own way, and takes
     the front of the queue. The queues are laid end to end, and only places in them are computed.
     """
-    order = _argsort_pairs(candidates.source, candidates.distance)
+    order = argsort_pairs(candidates.source, candidates.distance)
     source, target = candidates.source[order], candidates.target[order]
     distance = candidates.distance[order]
     starts_queue = np.r_[True, source[1:] != source[:-1]]
     is_further = np.r_[True, distance[1:] > distance[:-1] * TIE_RATIO]
     run = np.cumsum(starts_queue | is_further) - 1
-    target = target[_argsort_pairs(run, target)]  # so that rounding does not order a run
+    target = target[argsort_pairs(run, target)]  # so that rounding does not order a run
 
     # The rows of candidate e fill the places from begin[e] up to end[e].
     end = distinct.size[target].cumsum()
@@ -51,11 +51,6 @@ def draw_nearest(
         drawn = np.searchsorted(end, place, "right")
         which_duplicate = place - begin[drawn]
         yield rows[batch], distinct.rows[distinct.first[target[drawn]] + which_duplicate]
-
-
-def _argsort_pairs(first: np.ndarray, second: np.ndarray) -> Ints:
-    """Sort by `first`, then by `second`. Complex numbers sort so, and quicker than np.lexsort."""
-    return np.argsort(first + 1j * second, kind="stable")
 
 
 def _count_within(sizes: Ints) -> Ints:

@@ -68,8 +68,8 @@ def _nearly_equal_rows(x: Floats, labels: Ints) -> Iterator[Ints]:
 
 
 def _first_equal_row(x: Floats) -> Ints:
-    distinct = group_duplicates(x + 0.0)
-    return distinct.rows[distinct.first][distinct.point_of_row()]
+    distinct = group_duplicates(x + 0.0)  # adding 0 turns −0.0 into 0.0
+    return distinct.row_of_point()[distinct.point_of_row()]
 
 
 def _links_to(original: Ints, rows: Bools) -> Ints:
